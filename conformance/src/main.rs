@@ -1,0 +1,3 @@
+//! The `mobwire` command.
+
+fn main() {}

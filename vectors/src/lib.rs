@@ -1,0 +1,1 @@
+//! The test vectors and recorded connections of `mobwire`.
