@@ -1,3 +1,5 @@
 //! The `mobwire` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    mobwire_conformance::cli::main()
+}

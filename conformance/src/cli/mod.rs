@@ -1,0 +1,55 @@
+//! The command line. Each subcommand is a module with an `Args` that has a `run`.
+
+mod completions;
+mod error;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+pub use error::{Error, Result};
+
+use crate::terminal::{BAD, escape};
+
+/// Tests, decodes and inspects the entity and visual sync of Minecraft mods.
+#[derive(Parser)]
+#[command(name = "mobwire", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  mobwire conformance                       Run the suite on the built-in codecs
+  mobwire conformance -- java Adapter.java  Run it on your own code
+  mobwire decode beta/tracker '00 01 7f'    Show one message, field by field
+
+Exit status: 0 all is well; 1 a case failed or the input does not decode;
+2 wrong usage or a file that can't be read.";
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn run(self) -> Result {
+        match self {
+            Self::Completions(args) => args.run(),
+        }
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let Err(error) = Cli::parse().command.run() else {
+        return ExitCode::SUCCESS;
+    };
+    if let Some(message) = error.message() {
+        // There is nowhere left to report a failure to write to standard error.
+        let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", escape(message));
+    }
+    ExitCode::from(error.status())
+}

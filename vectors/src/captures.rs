@@ -1,0 +1,48 @@
+//! Whole connections, for tests and benchmarks. A program holds only the ones that it names.
+
+use serde_json::Value;
+
+/// One connection, as two raw streams and as a packet capture.
+#[derive(Clone, Copy, Debug)]
+pub struct Capture {
+    /// The stem of its files in `captures/`.
+    pub name: &'static str,
+    /// What the server sent.
+    pub clientbound: &'static [u8],
+    /// What the client sent.
+    pub serverbound: &'static [u8],
+    /// Both directions, as a pcap file.
+    pub pcap: &'static [u8],
+    record: &'static str,
+}
+
+impl Capture {
+    /// The capture's `origin`, and under `clientbound` and `serverbound` what an independent
+    /// reader counted: `bytes`, `packets`, and `by_id` (Beta) or `play_by_id` (1.20.1 and later).
+    pub fn record(&self) -> Value {
+        serde_json::from_str(self.record).expect("an embedded record is JSON")
+    }
+}
+
+macro_rules! capture {
+    ($name:literal) => {
+        Capture {
+            name: $name,
+            clientbound: include_bytes!(concat!("../captures/", $name, ".clientbound.bin")),
+            serverbound: include_bytes!(concat!("../captures/", $name, ".serverbound.bin")),
+            pcap: include_bytes!(concat!("../captures/", $name, ".pcap")),
+            record: include_str!(concat!("../captures/", $name, ".json")),
+        }
+    };
+}
+
+/// Beta 1.7.3 in the vanilla dialect.
+pub const BETA_VANILLA: Capture = capture!("beta-vanilla");
+/// Beta 1.7.3 in RetroAPI's dialect, with an Aerbunny.
+pub const BETA_RETROAPI: Capture = capture!("beta-retroapi");
+/// 1.20.1.
+pub const MODERN_763: Capture = capture!("modern-763");
+/// 1.21.1, with one return to configuration.
+pub const MODERN_767: Capture = capture!("modern-767");
+/// Every capture.
+pub const ALL: [Capture; 4] = [BETA_VANILLA, BETA_RETROAPI, MODERN_763, MODERN_767];
