@@ -1,0 +1,24 @@
+//! The carrier's jump key.
+
+use alloc::format;
+
+use crate::osl::Channel;
+use crate::{Layout, model};
+
+/// Sent to the server every tick while the player carries a bunny.
+#[model]
+#[derive(Copy, Layout)]
+pub struct Jump {
+    /// Whether the key is down.
+    pub jumping: bool,
+}
+
+impl Jump {
+    /// The channel of this message in RetroAPI's guide.
+    pub const CHANNEL: Channel<'static> = Channel::new("example_mod:aerbunny_jump");
+
+    /// The channel for a mod, such as the Aether port, that sends it under its own namespace.
+    pub fn channel_in(namespace: &str) -> Channel<'static> {
+        format!("{namespace}:{}", Self::CHANNEL.0.parts().1).into()
+    }
+}

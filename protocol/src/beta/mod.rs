@@ -1,0 +1,24 @@
+//! Minecraft Beta 1.7.3, protocol 14: its [packets](packet), the [DataTracker](tracker) and a
+//! stream [`Decoder`].
+//!
+//! The layouts were checked by running the original server's own classes. No game client was run.
+
+#[cfg(feature = "tokio")]
+mod codec;
+mod dialect;
+mod item;
+pub mod packet;
+mod stream;
+pub mod tracker;
+mod units;
+
+#[cfg(feature = "tokio")]
+pub use codec::Codec;
+pub use dialect::Dialect;
+pub use item::{Item, ItemSlot};
+pub use packet::{Clientbound, Serverbound};
+pub use stream::{DEFAULT_PACKET_LIMIT, Decoder, Flow, Frame, ToClient, ToServer};
+pub use units::{Angle, Delta, Fixed, Speed, Velocity};
+
+/// The version number in a [`LoginRequest`](packet::LoginRequest).
+pub const PROTOCOL: i32 = 14;

@@ -1,0 +1,140 @@
+//! The seven types of tracked value.
+
+use core::fmt;
+
+use crate::beta::Item;
+use crate::wire::{Float, Parsed, Sink, Text, Trace, Utf16, Verdict};
+use crate::{ErrorKind, Layout, model};
+
+macro_rules! values {
+    ($($(#[$doc:meta])* $id:literal $name:literal $variant:ident($ty:ty) = $form:expr,)*) => {
+        /// A tracked value.
+        #[model]
+        #[cfg_attr(feature = "serde", serde(tag = "type", content = "value"))]
+        #[repr(u8)]
+        pub enum Value<'a> {
+            $($(#[$doc])* $variant($ty) = $id,)*
+        }
+
+        /// The type of a [`Value`]. It is also the form in which one is read.
+        #[model]
+        #[derive(Copy, Hash)]
+        pub enum ValueType {
+            $($(#[$doc])* $variant = $id,)*
+        }
+
+        impl ValueType {
+            #[inline(always)]
+            pub(super) fn from_id(id: u8) -> Option<Self> {
+                match id {
+                    $($id => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+
+            /// The name in JSON and in errors.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+
+        impl Value<'_> {
+            /// The value's type.
+            #[inline]
+            pub fn value_type(&self) -> ValueType {
+                match self {
+                    $(Self::$variant(_) => ValueType::$variant,)*
+                }
+            }
+        }
+
+        impl<'a> Layout<'a, ValueType> for Value<'a> {
+            #[inline(always)]
+            fn parse(input: &'a [u8], value_type: ValueType, trace: &mut impl Trace) -> Parsed<'a, Self> {
+                match value_type {
+                    $(ValueType::$variant => {
+                        let (rest, value) = <$ty>::parse(input, $form, trace)?;
+                        Ok((rest, Self::$variant(value)))
+                    })*
+                }
+            }
+
+            #[inline]
+            fn write(&self, out: &mut impl Sink, value_type: ValueType) -> Verdict {
+                ErrorKind::ensure_equal(self.value_type() as u8, value_type as u8)?;
+                match self {
+                    $(Self::$variant(value) => value.write(out, $form),)*
+                }
+            }
+        }
+
+        $(impl<'a> From<$ty> for Value<'a> {
+            #[inline]
+            fn from(value: $ty) -> Self {
+                Self::$variant(value)
+            }
+        })*
+    };
+}
+
+values! {
+    /// A signed byte.
+    0 "byte" Byte(i8) = (),
+    /// A signed short.
+    1 "short" Short(i16) = (),
+    /// A signed int.
+    2 "int" Int(i32) = (),
+    /// A float. The game's writer flattens every NaN, so mods put float bits in an int instead.
+    3 "float" Float(Float) = (),
+    /// Up to 64 UTF-16 units.
+    4 "string" String(Text<'a>) = Utf16(64),
+    /// A stack, always five bytes: id -1 is no marker of an empty one here.
+    5 "item" Item(Item) = (),
+    /// A block's position.
+    6 "position" Position(Position) = (),
+}
+
+impl Value<'_> {
+    /// The same value, with any text borrowed from this one.
+    #[inline]
+    pub fn reborrow(&self) -> Value<'_> {
+        match self {
+            Self::String(text) => Value::String(text.reborrow()),
+            other => other.clone(),
+        }
+    }
+
+    /// Copies any borrowed text.
+    #[inline]
+    pub fn into_owned(self) -> Value<'static> {
+        match self {
+            Self::Byte(value) => value.into(),
+            Self::Short(value) => value.into(),
+            Self::Int(value) => value.into(),
+            Self::Float(value) => value.into(),
+            Self::String(text) => text.into_owned().into(),
+            Self::Item(value) => value.into(),
+            Self::Position(value) => value.into(),
+        }
+    }
+}
+
+impl fmt::Display for ValueType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A block's position.
+#[model]
+#[derive(Copy, Default, Layout)]
+pub struct Position {
+    /// East.
+    pub x: i32,
+    /// Up.
+    pub y: i32,
+    /// South.
+    pub z: i32,
+}

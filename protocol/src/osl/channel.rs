@@ -1,0 +1,104 @@
+//! Channel names, and the packet that carries a message on one.
+
+use alloc::string::String;
+use core::fmt;
+
+use crate::beta::packet::CustomPayload;
+use crate::wire::{Identifier, IdentifierRules, Parsed, Sink, Text, Trace, Verdict};
+use crate::{ErrorKind, Layout};
+
+/// The name of a channel: `namespace:path` in a handshake, and `namespace|path` in packet 250.
+///
+/// With no namespace it is in `minecraft`.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Layout)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize))]
+pub struct Channel<'a>(#[wire(form = IdentifierRules::Osl)] pub Identifier<'a>);
+
+impl<'a> Channel<'a> {
+    /// Borrows `name`, spelt with a colon.
+    pub const fn new(name: &'a str) -> Self {
+        Self(Identifier::new(name))
+    }
+
+    /// Whether `spelling`, from a packet 250, names this channel.
+    #[inline]
+    pub fn is_spelt(&self, spelling: &Text<'_>) -> bool {
+        spelling.units().eq(self.spelling_units())
+    }
+
+    /// The name as packet 250 spells it.
+    pub fn spelling(&self) -> Text<'static> {
+        Text::from_units(self.spelling_units())
+    }
+
+    fn spelling_units(&self) -> impl Iterator<Item = u16> {
+        let (namespace, path) = self.0.parts();
+        namespace
+            .encode_utf16()
+            .chain([b'|'.into()])
+            .chain(path.encode_utf16())
+    }
+
+    /// Copies the name if it is borrowed.
+    pub fn into_owned(self) -> Channel<'static> {
+        Channel(self.0.into_owned())
+    }
+}
+
+impl From<String> for Channel<'_> {
+    fn from(name: String) -> Self {
+        Self(name.into())
+    }
+}
+
+impl fmt::Display for Channel<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, f)
+    }
+}
+
+impl fmt::Debug for Channel<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.0, f)
+    }
+}
+
+/// With the default namespace filled in, as OSL holds it.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Channel<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // An empty namespace is a fault, which filling it in would hide.
+        if self.0.as_str().contains(':') {
+            return self.0.serialize(serializer);
+        }
+        serializer.collect_str(self)
+    }
+}
+
+/// The form of a [`CustomPayload`] on its own, with its id byte: the same in both directions and in
+/// every dialect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Packet250;
+
+impl Packet250 {
+    /// The packet's id.
+    pub const ID: u8 = 250;
+}
+
+impl<'a> Layout<'a, Packet250> for CustomPayload<'a> {
+    const NAME: &'static str = <Self as Layout<'a>>::NAME;
+
+    #[inline]
+    fn parse(input: &'a [u8], _: Packet250, trace: &mut impl Trace) -> Parsed<'a, Self> {
+        let is_250 = |id: &u8| ErrorKind::ensure_equal(*id, Packet250::ID);
+        let (input, _) = trace.checked_field("id", input, (), is_250)?;
+        Self::parse(input, (), trace)
+    }
+
+    #[inline]
+    fn write(&self, out: &mut impl Sink, _: Packet250) -> Verdict {
+        Packet250::ID.write(out, ())?;
+        self.write(out, ())
+    }
+}

@@ -1,0 +1,7 @@
+//! RetroAPI 0.4.1, which gives Beta mods their own entities over [OSL](crate::osl).
+//!
+//! The spawn frames were checked by running RetroAPI's own classes.
+
+mod spawn;
+
+pub use spawn::{SpawnEntity, SpawnMob};

@@ -1,0 +1,347 @@
+//! Lists that are checked once and read lazily.
+
+use alloc::{boxed::Box, vec::Vec};
+use core::{fmt, iter::FusedIterator, slice};
+
+use super::{
+    ErrorKind, Layout, Length, Parsed, Quiet, Sink, Trace, Verdict, layout::incomplete,
+    resume::Progress, take,
+};
+
+const UNIT: &str = "elements";
+
+/// Elements of type `T`, each in the form `F`.
+///
+/// A decoded list is its bytes, already checked: [`iter`](Self::iter) reads the elements from them
+/// and cannot fail. Build one from a slice, a vector or an iterator.
+#[derive(Clone)]
+pub struct List<'a, T, F = ()>(Storage<'a, T, F>);
+
+#[derive(Clone)]
+enum Storage<'a, T, F> {
+    Wire { bytes: &'a [u8], len: u32, form: F },
+    Borrowed(&'a [T]),
+    Owned(Box<[T]>),
+}
+
+impl<'a, T, F> List<'a, T, F> {
+    /// Borrows `elements`.
+    #[inline]
+    pub const fn new(elements: &'a [T]) -> Self {
+        Self(Storage::Borrowed(elements))
+    }
+
+    /// The number of elements.
+    #[inline]
+    pub fn len(&self) -> usize {
+        match &self.0 {
+            Storage::Wire { len, .. } => *len as usize,
+            Storage::Borrowed(elements) => elements.len(),
+            Storage::Owned(elements) => elements.len(),
+        }
+    }
+
+    /// Whether there are no elements.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The elements of a list that was built, not decoded.
+    #[inline]
+    fn built(&self) -> &[T] {
+        match &self.0 {
+            Storage::Wire { .. } => &[],
+            Storage::Borrowed(elements) => elements,
+            Storage::Owned(elements) => elements,
+        }
+    }
+}
+
+impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
+    /// The elements, in wire order. Those of a built list are cloned.
+    #[inline]
+    pub fn iter(&self) -> Iter<'_, 'a, T, F> {
+        Iter(match self.0 {
+            Storage::Wire { bytes, len, form } => Source::Wire { bytes, len, form },
+            _ => Source::Built(self.built().iter()),
+        })
+    }
+
+    /// For a layout written by hand: the `len` elements in `bytes`, which the caller has just
+    /// parsed in this form. If they do not parse, the iterator ends early.
+    #[inline(always)]
+    pub fn from_checked(bytes: &'a [u8], len: usize, form: F) -> Result<Self, ErrorKind> {
+        ErrorKind::ensure_at_most(len, u32::MAX as usize, UNIT)?;
+        Ok(Self(Storage::Wire {
+            bytes,
+            len: len as u32,
+            form,
+        }))
+    }
+
+    /// Calls `visit` with each element and its index, without cloning any, until it fails.
+    #[inline]
+    pub fn try_each<E>(&self, mut visit: impl FnMut(usize, &T) -> Result<(), E>) -> Result<(), E> {
+        if let Storage::Wire { .. } = self.0 {
+            return self
+                .iter()
+                .enumerate()
+                .try_for_each(|(index, element)| visit(index, &element));
+        }
+        self.built()
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, element)| visit(index, element))
+    }
+
+    /// Checks elements until `is_end` says, from the rest of the input and the count, to stop.
+    #[inline(always)]
+    fn scan(
+        input: &'a [u8],
+        form: F,
+        trace: &mut impl Trace,
+        is_end: impl Fn(&[u8], usize) -> bool,
+    ) -> Parsed<'a, Self> {
+        let Progress {
+            bytes,
+            mut elements,
+        } = trace.recall(input);
+        let (mut rest, _) = take(input, bytes)?;
+        while !is_end(rest, elements) {
+            (rest, _) = trace.element(
+                elements,
+                rest,
+                #[inline(always)]
+                |trace| T::parse(rest, form, trace),
+            )?;
+            elements += 1;
+            trace.remember(
+                input,
+                Progress {
+                    bytes: input.len() - rest.len(),
+                    elements,
+                },
+            );
+        }
+        Ok((
+            rest,
+            Self::from_checked(&input[..input.len() - rest.len()], elements, form)?,
+        ))
+    }
+
+    /// Writes the elements, and nothing before or after them.
+    #[inline]
+    pub fn write_elements(&self, out: &mut impl Sink, form: F) -> Verdict
+    where
+        F: PartialEq,
+    {
+        match self.0 {
+            Storage::Wire {
+                bytes,
+                form: read_as,
+                ..
+            } if read_as == form => {
+                out.put(bytes);
+                Ok(())
+            }
+            _ => self.try_each(|index, element| out.element(index, |out| element.write(out, form))),
+        }
+    }
+}
+
+/// A [`Length`], and then that many elements in the form `F`. A bare `Length` is `Counted(it, ())`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counted<L, F>(pub L, pub F);
+
+impl<'a, T, L, F> Layout<'a, Counted<L, F>> for List<'a, T, F>
+where
+    T: Layout<'a, F> + Clone,
+    L: Length,
+    F: Copy + PartialEq,
+{
+    #[inline(always)]
+    fn parse(
+        input: &'a [u8],
+        Counted(length, form): Counted<L, F>,
+        trace: &mut impl Trace,
+    ) -> Parsed<'a, Self> {
+        let (input, count) = length.parse_length(input, UNIT)?;
+        if let Some(size) = T::fixed_size(form) {
+            let (rest, bytes) = take(input, count.saturating_mul(size))?;
+            return Ok((rest, Self::from_checked(bytes, count, form)?));
+        }
+        // An element takes a byte at least, so a wild count is caught before any is read.
+        if count > input.len() {
+            return Err(incomplete(count - input.len()));
+        }
+        Self::scan(input, form, trace, |_, checked| checked >= count)
+    }
+
+    #[inline]
+    fn write(&self, out: &mut impl Sink, Counted(length, form): Counted<L, F>) -> Verdict {
+        length.write_length(self.len(), out, UNIT)?;
+        self.write_elements(out, form)
+    }
+}
+
+impl<'a, T: Layout<'a> + Clone, L: Length> Layout<'a, L> for List<'a, T> {
+    #[inline(always)]
+    fn parse(input: &'a [u8], length: L, trace: &mut impl Trace) -> Parsed<'a, Self> {
+        Self::parse(input, Counted(length, ()), trace)
+    }
+
+    #[inline]
+    fn write(&self, out: &mut impl Sink, length: L) -> Verdict {
+        self.write(out, Counted(length, ()))
+    }
+}
+
+/// Elements in the form `F`, until the given byte stands where the next would start. The element's
+/// own layout must refuse to write anything that starts with that byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Until<F>(pub u8, pub F);
+
+impl<'a, T: Layout<'a, F> + Clone, F: Copy + PartialEq> Layout<'a, Until<F>> for List<'a, T, F> {
+    #[inline(always)]
+    fn parse(
+        input: &'a [u8],
+        Until(end, form): Until<F>,
+        trace: &mut impl Trace,
+    ) -> Parsed<'a, Self> {
+        let is_end = |rest: &[u8], _| rest.first().is_none_or(|&byte| byte == end);
+        let (rest, list) = Self::scan(input, form, trace, is_end)?;
+        let (rest, _): (_, u8) = trace.field("end", rest, ())?;
+        Ok((rest, list))
+    }
+
+    #[inline]
+    fn write(&self, out: &mut impl Sink, Until(end, form): Until<F>) -> Verdict {
+        self.write_elements(out, form)?;
+        end.write(out, ())
+    }
+}
+
+/// The elements of an array one after another, each in the form `F`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Each<F>(pub F);
+
+impl<'a, T: Layout<'a, F> + Default, F: Copy, const N: usize> Layout<'a, Each<F>> for [T; N] {
+    #[inline]
+    fn parse(mut input: &'a [u8], Each(form): Each<F>, trace: &mut impl Trace) -> Parsed<'a, Self> {
+        let mut array = core::array::from_fn(|_| T::default());
+        for (index, element) in array.iter_mut().enumerate() {
+            (input, *element) =
+                trace.element(index, input, |trace| T::parse(input, form, trace))?;
+        }
+        Ok((input, array))
+    }
+
+    #[inline]
+    fn write(&self, out: &mut impl Sink, Each(form): Each<F>) -> Verdict {
+        let mut elements = self.iter().enumerate();
+        elements.try_for_each(|(index, element)| out.element(index, |out| element.write(out, form)))
+    }
+
+    #[inline]
+    fn fixed_size(Each(form): Each<F>) -> Option<usize> {
+        T::fixed_size(form)?.checked_mul(N)
+    }
+}
+
+/// The iterator of a [`List`].
+#[derive(Clone, Debug)]
+pub struct Iter<'l, 'a, T, F = ()>(Source<'l, 'a, T, F>);
+
+#[derive(Clone, Debug)]
+enum Source<'l, 'a, T, F> {
+    Wire { bytes: &'a [u8], len: u32, form: F },
+    Built(slice::Iter<'l, T>),
+}
+
+impl<'a, T: Layout<'a, F> + Clone, F: Copy> Iterator for Iter<'_, 'a, T, F> {
+    type Item = T;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<T> {
+        match &mut self.0 {
+            Source::Wire { bytes, len, form } => {
+                *len = len.checked_sub(1)?;
+                let (rest, element) = T::parse(bytes, *form, &mut Quiet).ok()?;
+                *bytes = rest;
+                Some(element)
+            }
+            Source::Built(elements) => {
+                core::hint::cold_path();
+                elements.next().cloned()
+            }
+        }
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        match &self.0 {
+            Source::Wire { len, .. } => (*len as usize, Some(*len as usize)),
+            Source::Built(elements) => elements.size_hint(),
+        }
+    }
+}
+
+impl<'a, T: Layout<'a, F> + Clone, F: Copy> ExactSizeIterator for Iter<'_, 'a, T, F> {}
+
+impl<'a, T: Layout<'a, F> + Clone, F: Copy> FusedIterator for Iter<'_, 'a, T, F> {}
+
+impl<'l, 'a, T: Layout<'a, F> + Clone, F: Copy> IntoIterator for &'l List<'a, T, F> {
+    type Item = T;
+    type IntoIter = Iter<'l, 'a, T, F>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<T, F> Default for List<'_, T, F> {
+    fn default() -> Self {
+        Self::new(&[])
+    }
+}
+
+impl<'a, T, F> From<&'a [T]> for List<'a, T, F> {
+    fn from(elements: &'a [T]) -> Self {
+        Self::new(elements)
+    }
+}
+
+impl<T, F> From<Vec<T>> for List<'_, T, F> {
+    fn from(elements: Vec<T>) -> Self {
+        Self(Storage::Owned(elements.into()))
+    }
+}
+
+impl<T, F> FromIterator<T> for List<'_, T, F> {
+    fn from_iter<I: IntoIterator<Item = T>>(elements: I) -> Self {
+        Self(Storage::Owned(elements.into_iter().collect()))
+    }
+}
+
+impl<'a, T: Layout<'a, F> + Clone + PartialEq, F: Copy> PartialEq for List<'a, T, F> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other)
+    }
+}
+
+impl<'a, T: Layout<'a, F> + Clone + Eq, F: Copy> Eq for List<'a, T, F> {}
+
+impl<'a, T: Layout<'a, F> + Clone + fmt::Debug, F: Copy> fmt::Debug for List<'a, T, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self).finish()
+    }
+}
+
+#[cfg(feature = "arbitrary")]
+impl<'u, T: arbitrary::Arbitrary<'u>, F> arbitrary::Arbitrary<'u> for List<'_, T, F> {
+    fn arbitrary(source: &mut arbitrary::Unstructured<'u>) -> arbitrary::Result<Self> {
+        source.arbitrary_iter()?.collect()
+    }
+}

@@ -1,0 +1,271 @@
+//! Java strings: runs of UTF-16 units that need not be Unicode text.
+
+use alloc::{string::String, vec::Vec};
+use core::fmt::{self, Write};
+
+use super::{AtMost, Blob, I16, Layout, Length, Parsed, Sink, Trace, U16, Verdict, mutf8, take};
+
+/// A Java string. It stays in its wire encoding until asked for, and keeps unpaired surrogates.
+///
+/// Two texts are equal if their UTF-16 units are, whatever their encodings. `Display` and
+/// [`chars`](Self::chars) show an unpaired surrogate as U+FFFD.
+///
+/// ```
+/// use mobwire::wire::{Text, Utf16};
+/// use mobwire::{Decode, Encode};
+///
+/// let bytes = Text::from("§😀").to_vec_with(Utf16(64))?;
+/// assert_eq!(bytes, [0, 3, 0x00, 0xa7, 0xd8, 0x3d, 0xde, 0x00]);
+/// assert_eq!(Text::decode_with(&bytes, Utf16(64))?, "§😀");
+/// # Ok::<(), mobwire::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Text<'a> {
+    /// Always well formed in `encoding`.
+    bytes: Blob<'a>,
+    encoding: Encoding,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Encoding {
+    #[default]
+    Utf8,
+    Utf16,
+    ModifiedUtf8,
+}
+
+impl<'a> Text<'a> {
+    /// Borrows `text`.
+    #[inline]
+    pub const fn new(text: &'a str) -> Self {
+        Self {
+            bytes: Blob::new(text.as_bytes()),
+            encoding: Encoding::Utf8,
+        }
+    }
+
+    /// Owns the given UTF-16 units, paired or not.
+    pub fn from_units(units: impl IntoIterator<Item = u16>) -> Self {
+        let bytes: Vec<u8> = units.into_iter().flat_map(u16::to_be_bytes).collect();
+        Self {
+            bytes: bytes.into(),
+            encoding: Encoding::Utf16,
+        }
+    }
+
+    #[inline]
+    pub(super) fn from_checked_mutf8(bytes: &'a [u8]) -> Self {
+        Self {
+            bytes: Blob::new(bytes),
+            encoding: Encoding::ModifiedUtf8,
+        }
+    }
+
+    /// Whether there are no units.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
+    /// The UTF-16 units.
+    #[inline]
+    pub fn units(&self) -> impl Iterator<Item = u16> + Clone {
+        match self.encoding {
+            Encoding::Utf8 => Units::Utf8(
+                str::from_utf8(&self.bytes)
+                    .unwrap_or_default()
+                    .encode_utf16(),
+            ),
+            Encoding::Utf16 => Units::Utf16(self.bytes.as_chunks().0.iter()),
+            Encoding::ModifiedUtf8 => Units::ModifiedUtf8(&self.bytes),
+        }
+    }
+
+    /// The characters, with U+FFFD for an unpaired surrogate.
+    pub fn chars(&self) -> impl Iterator<Item = char> + Clone {
+        char::decode_utf16(self.units()).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER))
+    }
+
+    /// The text as a `String`, unless it holds an unpaired surrogate.
+    pub fn to_unicode(&self) -> Option<String> {
+        char::decode_utf16(self.units())
+            .collect::<Result<_, _>>()
+            .ok()
+    }
+
+    /// The same text, borrowed from this one.
+    #[inline]
+    pub fn reborrow(&self) -> Text<'_> {
+        Text {
+            bytes: Blob::new(&self.bytes),
+            encoding: self.encoding,
+        }
+    }
+
+    /// Copies the text if it is borrowed.
+    pub fn into_owned(self) -> Text<'static> {
+        Text {
+            bytes: self.bytes.into_owned(),
+            encoding: self.encoding,
+        }
+    }
+
+    /// Becomes a copy of `other`, in the allocation that it already has.
+    #[inline]
+    pub fn assign(&mut self, other: &Text<'_>) {
+        self.bytes.assign(&other.bytes);
+        self.encoding = other.encoding;
+    }
+}
+
+#[derive(Clone)]
+enum Units<'t> {
+    Utf8(core::str::EncodeUtf16<'t>),
+    Utf16(core::slice::Iter<'t, [u8; 2]>),
+    ModifiedUtf8(&'t [u8]),
+}
+
+impl Iterator for Units<'_> {
+    type Item = u16;
+
+    #[inline]
+    fn next(&mut self) -> Option<u16> {
+        match self {
+            Self::Utf8(units) => units.next(),
+            Self::Utf16(pairs) => pairs.next().copied().map(u16::from_be_bytes),
+            Self::ModifiedUtf8(bytes) => {
+                let unit;
+                (unit, *bytes) = mutf8::split_unit(bytes)?;
+                Some(unit)
+            }
+        }
+    }
+}
+
+/// Beta's string: a signed short count of UTF-16 units, at most the given limit, and the units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Utf16(pub usize);
+
+pub(super) const UTF16_UNITS: &str = "UTF-16 units";
+
+impl<'a> Layout<'a, Utf16> for Text<'a> {
+    #[inline(always)]
+    fn parse(input: &'a [u8], Utf16(limit): Utf16, _: &mut impl Trace) -> Parsed<'a, Self> {
+        let (input, units) = AtMost(limit, I16).parse_length(input, UTF16_UNITS)?;
+        let (rest, bytes) = take(input, units * 2)?;
+        Ok((
+            rest,
+            Self {
+                bytes: Blob::new(bytes),
+                encoding: Encoding::Utf16,
+            },
+        ))
+    }
+
+    fn write(&self, out: &mut impl Sink, Utf16(limit): Utf16) -> Verdict {
+        if self.encoding == Encoding::Utf16 {
+            AtMost(limit, I16).write_length(self.bytes.len() / 2, out, UTF16_UNITS)?;
+            out.put(&self.bytes);
+            return Ok(());
+        }
+        let mut units = self.units();
+        AtMost(limit, I16).write_length(units.clone().count(), out, UTF16_UNITS)?;
+        units.try_for_each(|unit| unit.write(out, ()))
+    }
+}
+
+/// Java's `writeUTF`: an unsigned short count of bytes, and modified UTF-8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ModifiedUtf8;
+
+impl<'a> Layout<'a, ModifiedUtf8> for Text<'a> {
+    #[inline]
+    fn parse(input: &'a [u8], _: ModifiedUtf8, _: &mut impl Trace) -> Parsed<'a, Self> {
+        let (rest, bytes) = mutf8::parse(input)?;
+        Ok((rest, Self::from_checked_mutf8(bytes)))
+    }
+
+    fn write(&self, out: &mut impl Sink, _: ModifiedUtf8) -> Verdict {
+        if self.encoding == Encoding::ModifiedUtf8 {
+            return U16.write_bytes(&self.bytes, out);
+        }
+        let units = self.units().map(mutf8::encode_unit);
+        U16.write_length(units.clone().map(|(_, size)| size).sum(), out, "bytes")?;
+        units.for_each(|(bytes, size)| out.put(&bytes[..size]));
+        Ok(())
+    }
+}
+
+impl<'a> From<&'a str> for Text<'a> {
+    #[inline]
+    fn from(text: &'a str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl From<String> for Text<'_> {
+    fn from(text: String) -> Self {
+        Self {
+            bytes: text.into_bytes().into(),
+            encoding: Encoding::Utf8,
+        }
+    }
+}
+
+impl<'b> PartialEq<Text<'b>> for Text<'_> {
+    fn eq(&self, other: &Text<'b>) -> bool {
+        // Only modified UTF-8 can spell one text in two ways.
+        if self.encoding == other.encoding && self.encoding != Encoding::ModifiedUtf8 {
+            return *self.bytes == *other.bytes;
+        }
+        self.units().eq(other.units())
+    }
+}
+
+impl Eq for Text<'_> {}
+
+impl PartialEq<str> for Text<'_> {
+    #[inline]
+    fn eq(&self, other: &str) -> bool {
+        self.units().eq(other.encode_utf16())
+    }
+}
+
+impl PartialEq<&str> for Text<'_> {
+    #[inline]
+    fn eq(&self, other: &&str) -> bool {
+        self == *other
+    }
+}
+
+impl fmt::Display for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.chars().try_for_each(|letter| f.write_char(letter))
+    }
+}
+
+impl fmt::Debug for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_char('"')?;
+        for letter in char::decode_utf16(self.units()) {
+            match letter {
+                Ok(letter) => write!(f, "{}", letter.escape_debug())?,
+                Err(error) => write!(f, "\\u{{{:x}}}", error.unpaired_surrogate())?,
+            }
+        }
+        f.write_char('"')
+    }
+}
+
+#[cfg(feature = "arbitrary")]
+impl<'u> arbitrary::Arbitrary<'u> for Text<'_> {
+    fn arbitrary(source: &mut arbitrary::Unstructured<'u>) -> arbitrary::Result<Self> {
+        if source.arbitrary()? {
+            return Ok(Self::from_units(source.arbitrary::<Vec<u16>>()?));
+        }
+        Ok(source
+            .arbitrary_iter::<char>()?
+            .collect::<arbitrary::Result<String>>()?
+            .into())
+    }
+}

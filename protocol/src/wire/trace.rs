@@ -1,0 +1,228 @@
+//! Watching a parser at work.
+//!
+//! One `parse` function serves three ends, by the [`Trace`] it is given: [`Quiet`] compiles to
+//! nothing, [`Locator`] finds field names and offsets, and `Resume` lets a stream decoder carry on
+//! where the bytes ran out.
+
+use core::ops::Range;
+
+use super::{
+    Error, ErrorKind, Layout, Parsed, Verdict, nbt::Walk, path::Path, resume::Progress, take,
+};
+
+/// One part of a field's path.
+#[derive(Clone, Copy)]
+pub enum Step {
+    Name(&'static str),
+    Index(usize),
+}
+
+/// What the implementations of [`Trace`] differ in. It is unnameable outside the crate.
+pub trait Hooks: Sized {
+    /// Whether to visit each field even where a size check could stand for several.
+    const EVERY_FIELD: bool = false;
+
+    /// Runs `parse`, which reads the field at the front of `input`.
+    #[inline(always)]
+    fn step<'a, T>(
+        &mut self,
+        _step: Step,
+        _input: &'a [u8],
+        parse: impl FnOnce(&mut Self) -> Parsed<'a, T>,
+    ) -> Parsed<'a, T> {
+        parse(self)
+    }
+
+    /// Moves the offset that an error would report to the front of `input`.
+    #[inline(always)]
+    fn seek(&mut self, _input: &[u8]) {}
+
+    /// How much of the list at the front of `list` an earlier attempt has checked.
+    #[inline(always)]
+    fn recall(&mut self, _list: &[u8]) -> Progress {
+        Progress::default()
+    }
+
+    #[inline(always)]
+    fn remember(&mut self, _list: &[u8], _progress: Progress) {}
+
+    /// The walk that an earlier attempt began through the NBT at the front of `tag`.
+    #[inline(always)]
+    fn walk(&mut self, _tag: &[u8]) -> Option<&mut Walk> {
+        None
+    }
+}
+
+/// What a parser tells about its fields. A [`Layout`] passes it on to its parts.
+pub trait Trace: Hooks {
+    /// Reads the field `name`. An empty name adds nothing to the path.
+    #[inline(always)]
+    fn field<'a, T: Layout<'a, F>, F: Copy>(
+        &mut self,
+        name: &'static str,
+        input: &'a [u8],
+        form: F,
+    ) -> Parsed<'a, T> {
+        self.checked_field(name, input, form, |_| Ok(()))
+    }
+
+    /// Reads the field `name`, and blames it if `check` fails.
+    #[inline(always)]
+    fn checked_field<'a, T: Layout<'a, F>, F: Copy>(
+        &mut self,
+        name: &'static str,
+        input: &'a [u8],
+        form: F,
+        check: impl FnOnce(&T) -> Verdict,
+    ) -> Parsed<'a, T> {
+        self.nest(
+            name,
+            input,
+            #[inline(always)]
+            |trace| {
+                let (rest, value) = T::parse(input, form, trace)?;
+                match check(&value) {
+                    Ok(()) => Ok((rest, value)),
+                    Err(kind) => trace.refuse(input, kind),
+                }
+            },
+        )
+    }
+
+    /// Runs `parse` as the field `name`, which starts at the front of `input`.
+    #[inline(always)]
+    fn nest<'a, T>(
+        &mut self,
+        name: &'static str,
+        input: &'a [u8],
+        parse: impl FnOnce(&mut Self) -> Parsed<'a, T>,
+    ) -> Parsed<'a, T> {
+        if name.is_empty() {
+            parse(self)
+        } else {
+            self.step(Step::Name(name), input, parse)
+        }
+    }
+
+    /// Runs `parse` as element `index` of a list.
+    #[inline(always)]
+    fn element<'a, T>(
+        &mut self,
+        index: usize,
+        input: &'a [u8],
+        parse: impl FnOnce(&mut Self) -> Parsed<'a, T>,
+    ) -> Parsed<'a, T> {
+        self.step(Step::Index(index), input, parse)
+    }
+
+    /// Reads a value that fills `bytes`, a part of the input whose length was given in advance.
+    #[inline(always)]
+    fn whole<'a, T: Layout<'a, F>, F: Copy>(
+        &mut self,
+        bytes: &'a [u8],
+        form: F,
+    ) -> Result<T, ErrorKind> {
+        let (rest, value) = T::parse(bytes, form, self)?;
+        if !rest.is_empty() {
+            self.refuse::<()>(rest, ErrorKind::TrailingBytes { count: rest.len() })?;
+        }
+        Ok(value)
+    }
+
+    /// Fails, blaming the bytes at the front of `at`.
+    #[inline(always)]
+    fn refuse<'a, T>(&mut self, at: &[u8], kind: ErrorKind) -> Parsed<'a, T> {
+        core::hint::cold_path();
+        self.seek(at);
+        Err(kind.into())
+    }
+
+    /// Checks once that `size` bytes are there, so that the compiler drops each field's own check.
+    #[inline(always)]
+    fn require<'a>(&mut self, input: &'a [u8], size: Option<usize>) -> Parsed<'a, ()> {
+        if let Some(size) = size.filter(|_| !Self::EVERY_FIELD) {
+            take(input, size)?;
+        }
+        Ok((input, ()))
+    }
+}
+
+impl<T: Hooks> Trace for T {}
+
+/// The [`Trace`] that keeps nothing and costs nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct Quiet;
+
+impl Hooks for Quiet {}
+
+/// The bytes of one field, from [`Decode::decode_traced`](super::Decode::decode_traced).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FieldRange<'p> {
+    /// Such as `spawn_mob.tracker[1].value`.
+    pub path: &'p str,
+    /// Counted from the start of the message.
+    pub bytes: Range<usize>,
+}
+
+/// Follows the path and the offset of the field being read.
+pub(super) struct Locator<'v> {
+    /// Offsets come from addresses, since a bounded sub-slice does not end where the input does.
+    start_address: usize,
+    offset: usize,
+    path: Path,
+    visit: &'v mut dyn FnMut(FieldRange<'_>),
+}
+
+impl<'v> Locator<'v> {
+    pub(super) fn new(
+        name: &'static str,
+        input: &[u8],
+        visit: &'v mut dyn FnMut(FieldRange<'_>),
+    ) -> Self {
+        let path = Path::named(name);
+        Self {
+            start_address: input.as_ptr().addr(),
+            offset: 0,
+            path,
+            visit,
+        }
+    }
+
+    pub(super) fn error(&self, kind: ErrorKind) -> Error {
+        Error::at(kind, self.offset, self.path)
+    }
+
+    fn enter(&mut self, step: Step, input: &[u8]) -> (usize, usize) {
+        self.seek(input);
+        (self.path.push(step), self.offset)
+    }
+
+    fn leave(&mut self, (outer_path, start): (usize, usize), rest: &[u8]) {
+        self.seek(rest);
+        (self.visit)(FieldRange {
+            path: self.path.as_str(),
+            bytes: start..self.offset,
+        });
+        self.path.truncate(outer_path);
+    }
+}
+
+impl Hooks for Locator<'_> {
+    const EVERY_FIELD: bool = true;
+
+    // Not inlined, or one function would hold every field of every packet a second time.
+    #[inline(never)]
+    fn step<'a, T>(
+        &mut self,
+        step: Step,
+        input: &'a [u8],
+        parse: impl FnOnce(&mut Self) -> Parsed<'a, T>,
+    ) -> Parsed<'a, T> {
+        let entered = self.enter(step, input);
+        parse(self).inspect(|(rest, _)| self.leave(entered, rest))
+    }
+
+    fn seek(&mut self, input: &[u8]) {
+        self.offset = input.as_ptr().addr().saturating_sub(self.start_address);
+    }
+}

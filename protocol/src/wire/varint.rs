@@ -1,0 +1,76 @@
+//! Variable-length integers.
+
+use super::{ErrorKind, Layout, Parsed, Sink, Trace, Verdict, layout::incomplete};
+
+/// Seven bits a byte, low group first, two's complement: at most 5 bytes for an `i32` and 10 for an
+/// `i64`.
+///
+/// Padding is read and never written. Bits past the type's width, which Java drops, are refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VarInt;
+
+const MORE: u8 = 0x80;
+
+#[inline(always)]
+fn parse<const BITS: u32>(input: &[u8]) -> Parsed<'_, u64> {
+    let last = BITS as usize / 7;
+    let mut value = 0;
+    for index in 0..=last {
+        let Some(&byte) = input.get(index) else {
+            return Err(incomplete(1));
+        };
+        value |= u64::from(byte & !MORE) << (7 * index);
+        if byte & MORE == 0 {
+            if index == last && byte >> (BITS % 7) != 0 {
+                return Err(ErrorKind::Lossy {
+                    reason: "a VarInt has bits past its width",
+                }
+                .into());
+            }
+            return Ok((&input[index + 1..], value));
+        }
+    }
+    let limit = last as u32 + 1;
+    Err(ErrorKind::TooLarge {
+        unit: "VarInt bytes or more",
+        found: u64::from(limit) + 1,
+        limit,
+    }
+    .into())
+}
+
+#[inline(always)]
+fn write(mut value: u64, out: &mut impl Sink) -> Verdict {
+    while value >= u64::from(MORE) {
+        out.put(&[value as u8 | MORE]);
+        value >>= 7;
+    }
+    out.put(&[value as u8]);
+    Ok(())
+}
+
+impl<'a> Layout<'a, VarInt> for i32 {
+    #[inline(always)]
+    fn parse(input: &'a [u8], _: VarInt, _: &mut impl Trace) -> Parsed<'a, Self> {
+        let (rest, value) = parse::<32>(input)?;
+        Ok((rest, value as i32))
+    }
+
+    #[inline(always)]
+    fn write(&self, out: &mut impl Sink, _: VarInt) -> Verdict {
+        write(self.cast_unsigned().into(), out)
+    }
+}
+
+impl<'a> Layout<'a, VarInt> for i64 {
+    #[inline]
+    fn parse(input: &'a [u8], _: VarInt, _: &mut impl Trace) -> Parsed<'a, Self> {
+        let (rest, value) = parse::<64>(input)?;
+        Ok((rest, value.cast_signed()))
+    }
+
+    #[inline]
+    fn write(&self, out: &mut impl Sink, _: VarInt) -> Verdict {
+        write(self.cast_unsigned(), out)
+    }
+}
