@@ -88,13 +88,14 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             }
         }
     });
+    let inline = inline();
     Ok(quote! {
         #[automatically_derived]
         #[allow(unused_variables)]
         impl #generics ::mobwire::Layout<#lifetime, #form_type> for #ident #type_generics #bounds {
             const NAME: &'static str = #name;
 
-            #[inline(always)]
+            #inline
             fn parse(
                 __input: &#lifetime [u8],
                 #form_name: #form_type,
@@ -103,7 +104,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
                 #parse
             }
 
-            #[inline(always)]
+            #inline
             fn write(
                 &self,
                 __out: &mut impl ::mobwire::wire::Sink,
@@ -112,13 +113,18 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
                 #write
             }
 
-            #[inline(always)]
+            #inline
             fn fixed_size(#form_name: #form_type) -> ::core::option::Option<usize> {
                 #fixed_size
             }
         }
         #tagged
     })
+}
+
+/// Unoptimised code shares no stack slots, so inlining every packet there makes a frame of megabytes.
+fn inline() -> TokenStream {
+    quote!(#[cfg_attr(not(debug_assertions), inline(always))])
 }
 
 fn struct_bodies(ident: &Ident, fields: &syn::Fields) -> syn::Result<Bodies> {
@@ -169,13 +175,14 @@ fn enum_bodies(input: &DeriveInput, data: &DataEnum, options: &Options) -> syn::
         writes.push(fields.write());
         sizes.push(fields.fixed_size());
     }
+    let inline = inline();
     Ok(Bodies {
         name: String::new(),
         parse: quote! {
             let __start = __input;
             let (__input, __id): (_, #repr) = __trace.field("id", __input, #tag_form)?;
             match __id {
-                #(#ids => __trace.nest(#names, __input, #[inline(always)] |__trace| #parses),)*
+                #(#ids => __trace.nest(#names, __input, #inline |__trace| #parses),)*
                 _ => __trace.refuse(__start, ::mobwire::ErrorKind::unknown(#tag_meaning, __id)),
             }
         },
@@ -183,7 +190,7 @@ fn enum_bodies(input: &DeriveInput, data: &DataEnum, options: &Options) -> syn::
             match self {
                 #(#patterns => {
                     __out.field::<#repr, _>("id", &#ids, #tag_form)?;
-                    __out.nest(#names, #[inline(always)] |__out| #writes)
+                    __out.nest(#names, #inline |__out| #writes)
                 })*
             }
         },
