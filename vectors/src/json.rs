@@ -1,9 +1,10 @@
 //! A vector file as JSON: reading it with every check, and writing it one case a line.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::str::FromStr;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
@@ -32,6 +33,22 @@ struct FileJson {
     #[serde(default)]
     decode_only: bool,
     cases: Vec<CaseJson>,
+    #[serde(flatten)]
+    others: Others,
+}
+
+/// Keys that other tools have added.
+type Others = BTreeMap<String, IgnoredAny>;
+
+/// Other keys are ignored, but a misspelt `value` or `context` would silently weaken a case.
+fn refuse_misspelt(others: &Others, known: &[&str]) -> Result<(), String> {
+    for key in others.keys() {
+        let resembles = |name: &&&str| strsim::osa_distance(&key.to_lowercase(), name) <= 1;
+        if let Some(name) = known.iter().find(resembles) {
+            return Err(format!("unknown key {key:?}; is `{name}` meant?"));
+        }
+    }
+    Ok(())
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -62,6 +79,8 @@ struct CaseJson {
     canonical: Option<Hex>,
     #[serde(skip_serializing_if = "Option::is_none")]
     steps: Option<Vec<Step>>,
+    #[serde(flatten, skip_serializing)]
+    others: Others,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -97,13 +116,16 @@ impl FromStr for VectorFile {
                 ));
             }
         };
+        refuse_misspelt(&file.others, &["context", "decode_only"]).map_err(ParseError)?;
         let mut ids = HashSet::new();
         let mut cases = Vec::with_capacity(file.cases.len());
         for mut case in file.cases {
-            let fault = |id: &str, why| ParseError(format!("case {id:?}: {why}"));
+            let fault = |id: &str, why: &str| ParseError(format!("case {id:?}: {why}"));
             if !ids.insert(case.id.clone()) {
                 return Err(fault(&case.id, "an earlier case has the same id"));
             }
+            refuse_misspelt(&case.others, &["context", "value", "canonical"])
+                .map_err(|why| fault(&case.id, &why))?;
             let test = case.take_test(kind).map_err(|why| fault(&case.id, why))?;
             let context = case.context.or_else(|| file.context.clone());
             cases.push(Case {

@@ -1,0 +1,4 @@
+//! The embedded files, their schema, and the loader.
+
+mod loader;
+mod schema;
