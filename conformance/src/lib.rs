@@ -1,6 +1,15 @@
 //! The library behind the `mobwire` command.
 
 #[cfg(feature = "cli")]
+mod adapter;
+#[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "cli")]
+pub mod hexview;
+#[cfg(feature = "cli")]
+mod input;
+#[cfg(feature = "cli")]
+mod suite;
+pub mod table;
 #[cfg(feature = "cli")]
 pub mod terminal;

@@ -1,7 +1,12 @@
 //! The command line. Each subcommand is a module with an `Args` that has a `run`.
 
+mod adapter;
 mod completions;
+mod conformance;
+mod decode;
+mod encode;
 mod error;
+mod message;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -31,12 +36,20 @@ Exit status: 0 all is well; 1 a case failed or the input does not decode;
 
 #[derive(Subcommand)]
 enum Command {
+    Conformance(Box<conformance::Args>),
+    Adapter(adapter::Args),
+    Decode(decode::Args),
+    Encode(encode::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     fn run(self) -> Result {
         match self {
+            Self::Conformance(args) => args.run(),
+            Self::Adapter(args) => args.run(),
+            Self::Decode(args) => args.run(),
+            Self::Encode(args) => args.run(),
             Self::Completions(args) => args.run(),
         }
     }

@@ -1,0 +1,218 @@
+//! `mobwire conformance`.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{Error, Result};
+use crate::suite::report::Report;
+use crate::suite::{
+    self, Differential, Driver, Filter, Implementation, KnownFailures, Pattern, Run, Suite,
+};
+use crate::terminal::{self, escape};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Run the conformance suite on an adapter, or on the built-in codecs
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  mobwire conformance
+  mobwire conformance --filter 'beta/tracker/*' -- java Adapter.java
+  mobwire conformance --write-known-failures known.txt -- node adapter.js
+  mobwire conformance --known-failures known.txt --junit report.xml -- node adapter.js
+  mobwire conformance --differential 1000 --seed 7 --save found -- ./adapter
+  mobwire conformance --export vectors")]
+pub(super) struct Args {
+    /// Run the vector files in this folder in place of the embedded ones
+    #[arg(long, value_name = "DIR")]
+    vectors: Option<PathBuf>,
+
+    #[command(flatten)]
+    filter: Filter,
+
+    /// The time limit for each case, with the adapter's start [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
+
+    /// Cases that are expected to fail: one name or glob a line, with # before a reason
+    #[arg(long, value_name = "FILE")]
+    known_failures: Option<PathBuf>,
+
+    /// Create a known-failure list, or bring one up to date and keep its reasons
+    #[arg(long, value_name = "FILE")]
+    write_known_failures: Option<PathBuf>,
+
+    /// Also write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Explain known failures too
+    #[arg(long, short, conflicts_with = "json")]
+    verbose: bool,
+
+    /// Print the cases' names, and run nothing
+    #[arg(long, conflicts_with = "export")]
+    list: bool,
+
+    /// Write the cases and their JSON Schema to a folder, and run nothing
+    #[arg(long, value_name = "DIR")]
+    export: Option<PathBuf>,
+
+    #[command(flatten)]
+    differential: Differential,
+
+    /// The adapter: a program that answers one JSON request a line
+    #[arg(last = true)]
+    command: Vec<OsString>,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result {
+        let suite = self
+            .vectors
+            .as_deref()
+            .map_or_else(|| Ok(Suite::embedded()), Suite::load)?;
+        if self.list || self.export.is_some() {
+            return self.list_or_export(&suite);
+        }
+        let known = self
+            .known_failures
+            .as_deref()
+            .map(KnownFailures::load)
+            .transpose()?
+            .unwrap_or_default();
+        let to_update = self
+            .write_known_failures
+            .as_deref()
+            .filter(|path| path.exists());
+        let to_update = to_update.map(KnownFailures::load).transpose()?;
+
+        let mut run = Run::new(self.implementation()?, &suite, &self.filter);
+        run.stored();
+        let findings = self.differential.run(&mut run);
+        let report = run.finish(
+            &known,
+            Box::new(|record| self.repeat(&record.name, record.generated)),
+        );
+
+        // Each output is tried, so that one bad path does not cost a long run its others.
+        let outputs = [
+            self.print(&report),
+            write(self.junit.as_deref(), || {
+                report.to_junit().map_err(Error::usage)
+            }),
+            write(self.write_known_failures.as_deref(), || {
+                Ok(report.update(to_update.as_ref().unwrap_or(&known)))
+            }),
+            self.differential.save(&findings),
+        ];
+        // A reader that stops early must not turn a failed run into a success.
+        outputs
+            .into_iter()
+            .filter(|output| !matches!(output, Err(Error::ClosedPipe)))
+            .collect::<Result>()?;
+        if report.is_success() {
+            Ok(())
+        } else {
+            Err(Error::Reported)
+        }
+    }
+
+    fn list_or_export(&self, suite: &Suite) -> Result {
+        let mut trials = suite
+            .trials()
+            .filter(|trial| self.filter.admits(&trial.name()))
+            .peekable();
+        if trials.peek().is_none() {
+            return Err(Error::failed("no case matches the filter"));
+        }
+        let mut out = terminal::stdout();
+        if let Some(folder) = &self.export {
+            let count = suite.export(&self.filter, folder)?;
+            writeln!(out, "Wrote {count} cases to {}", escape(folder.display()))?;
+        } else {
+            for trial in trials {
+                let line = match self.json {
+                    true => serde_json::json!({ "name": trial.name(), "rule": trial.rule() })
+                        .to_string(),
+                    false => trial.name(),
+                };
+                writeln!(out, "{}", escape(line))?;
+            }
+        }
+        Ok(out.flush()?)
+    }
+
+    fn implementation(&self) -> Result<Implementation> {
+        let Some((program, arguments)) = self.command.split_first() else {
+            return Ok(Implementation::BuiltIn);
+        };
+        let interrupted = || {
+            suite::end_adapter();
+            std::process::exit(130);
+        };
+        ctrlc::set_handler(interrupted).map_err(Error::usage)?;
+        match Driver::start(program, arguments, self.timeout.unwrap_or(DEFAULT_TIMEOUT)) {
+            Ok(driver) => Ok(Implementation::Adapter(Box::new(driver))),
+            Err(error) => Err(Error::usage(format_args!(
+                "cannot start the adapter {}: {error}",
+                program.display()
+            ))),
+        }
+    }
+
+    fn print(&self, report: &Report<'_>) -> Result {
+        let mut out = terminal::stdout();
+        match self.json {
+            true => report.write_json(&mut out)?,
+            false => report.write_text(&mut out, self.verbose)?,
+        }
+        Ok(out.flush()?)
+    }
+
+    /// The command that runs one case again.
+    fn repeat(&self, name: &str, generated: bool) -> String {
+        let mut words: Vec<String> = vec!["mobwire".into(), "conformance".into()];
+        if let Some(folder) = &self.vectors {
+            words.extend(["--vectors".into(), folder.display().to_string()]);
+        }
+        if let Some(timeout) = self.timeout {
+            words.extend(["--timeout".into(), timeout.as_secs_f64().to_string()]);
+        }
+        if generated {
+            words.extend(self.differential.arguments());
+        }
+        words.extend(["--filter".into(), Pattern::escape(name)]);
+        if !self.command.is_empty() {
+            words.push("--".into());
+            words.extend(self.command.iter().map(|word| word.display().to_string()));
+        }
+        shell_words::join(words)
+    }
+}
+
+fn write(path: Option<&Path>, text: impl FnOnce() -> Result<String>) -> Result {
+    let Some(path) = path else { return Ok(()) };
+    let text = text()?;
+    let created = path.parent().map_or(Ok(()), fs::create_dir_all);
+    created
+        .and_then(|()| fs::write(path, text))
+        .map_err(|error| Error::file(path, error))
+}
+
+fn parse_seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .filter(|seconds| !seconds.is_zero())
+        .ok_or("give a number of seconds above 0, such as 2.5")
+}

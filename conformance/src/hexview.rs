@@ -1,0 +1,154 @@
+//! A message's bytes, with each field's marked.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use crate::table::Field;
+use crate::terminal::{BAD, FAINT, STRONG, escape};
+
+const BYTES_PER_LINE: usize = 16;
+
+/// The hex view of one message: a line for each field, with its offset, bytes and name.
+///
+/// ```
+/// use mobwire_conformance::{hexview::HexView, table::Field};
+///
+/// let fields = [Field { path: "id".into(), range: 0..2 }];
+/// let mut text = anstream::StripStream::new(Vec::new());
+/// HexView::new(b"\x04\xd2hi", &fields).failing_at(2).write(&mut text)?;
+/// let text = String::from_utf8(text.into_inner()).unwrap();
+/// let lines: Vec<Vec<_>> = text.lines().map(|line| line.split_whitespace().collect()).collect();
+/// assert_eq!(lines[0], ["0", "04", "d2", "..", "id"]);
+/// assert_eq!(lines[1], ["2", "68", "69", "hi", "<-", "fails", "here"]);
+/// # std::io::Result::Ok(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct HexView<'a> {
+    bytes: &'a [u8],
+    fields: &'a [Field],
+    base: u64,
+    failure: Option<usize>,
+    max_lines: usize,
+}
+
+impl<'a> HexView<'a> {
+    /// A view of `bytes`. Where `fields` nest, a byte goes by the name of the innermost.
+    pub fn new(bytes: &'a [u8], fields: &'a [Field]) -> Self {
+        Self {
+            bytes,
+            fields,
+            base: 0,
+            failure: None,
+            max_lines: 8,
+        }
+    }
+
+    /// Counts offsets from `base`, the message's place in its stream.
+    pub fn starting_at(self, base: u64) -> Self {
+        Self { base, ..self }
+    }
+
+    /// Marks where in the message decoding failed.
+    pub fn failing_at(self, offset: usize) -> Self {
+        Self {
+            failure: Some(offset.min(self.bytes.len())),
+            ..self
+        }
+    }
+
+    /// Shows long fields whole. Otherwise eight lines of each are shown.
+    pub fn in_full(self) -> Self {
+        Self {
+            max_lines: usize::MAX,
+            ..self
+        }
+    }
+
+    /// Writes the view, with styles for an [`anstream`] stream to keep or drop.
+    pub fn write(&self, out: &mut (impl Write + ?Sized)) -> io::Result<()> {
+        for (range, name) in self.runs() {
+            self.write_run(out, range, name)?;
+        }
+        if self.failure == Some(self.bytes.len()) {
+            let offset = self.base + self.bytes.len() as u64;
+            writeln!(
+                out,
+                "{FAINT}{offset:>8}{FAINT:#}  {BAD}<- the input ends here{BAD:#}"
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Cuts the message wherever a field starts or ends, and names each piece.
+    fn runs(&self) -> Vec<(Range<usize>, &'a str)> {
+        let mut fields: Vec<&Field> = self.fields.iter().collect();
+        fields.sort_by_key(|field| {
+            (
+                field.range.start,
+                std::cmp::Reverse(field.range.end),
+                field.path.len(),
+            )
+        });
+        let edges = fields
+            .iter()
+            .flat_map(|field| [field.range.start, field.range.end]);
+        let mut cuts: Vec<usize> = edges
+            .chain(self.failure)
+            .chain([0, self.bytes.len()])
+            .collect();
+        cuts.retain(|&cut| cut <= self.bytes.len());
+        cuts.sort_unstable();
+        cuts.dedup();
+
+        let mut waiting = fields.into_iter().peekable();
+        let mut open: Vec<&Field> = Vec::new();
+        let runs = cuts.array_windows().map(|&[start, end]| {
+            open.extend(std::iter::from_fn(|| {
+                waiting.next_if(|field| field.range.start <= start)
+            }));
+            while open.pop_if(|field| field.range.end <= start).is_some() {}
+            (
+                start..end,
+                open.last().map_or("", |field| field.path.as_str()),
+            )
+        });
+        runs.collect()
+    }
+
+    fn write_run(
+        &self,
+        out: &mut (impl Write + ?Sized),
+        run: Range<usize>,
+        name: &str,
+    ) -> io::Result<()> {
+        for (index, bytes) in self.bytes[run.clone()].chunks(BYTES_PER_LINE).enumerate() {
+            let start = run.start + index * BYTES_PER_LINE;
+            write!(out, "{FAINT}{:>8}{FAINT:#}  ", self.base + start as u64)?;
+            if index == self.max_lines {
+                return writeln!(out, "{FAINT}({} more bytes){FAINT:#}", run.end - start);
+            }
+            for byte in bytes {
+                write!(out, "{byte:02x} ")?;
+            }
+            let gap = BYTES_PER_LINE - bytes.len();
+            let text: String = bytes
+                .iter()
+                .map(|&b| if b.is_ascii_graphic() { b.into() } else { '.' })
+                .collect();
+            write!(out, "{:1$} {FAINT}{text}{FAINT:#}", "", gap * 3)?;
+            let fails = self.failure == Some(start);
+            if index == 0 && (fails || !name.is_empty()) {
+                write!(out, "{:gap$}  {STRONG}{}{STRONG:#}", "", escape(name))?;
+            }
+            if fails {
+                write!(
+                    out,
+                    "{}{BAD}<- fails here{BAD:#}",
+                    if name.is_empty() { "" } else { " " }
+                )?;
+            }
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+}

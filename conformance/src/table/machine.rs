@@ -1,0 +1,43 @@
+//! State machines behind JSON.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Context, Json, Refusal, from_json, to_json};
+
+/// A state machine as the suite sees it. [`Row::machine`](super::Row::machine) makes it a row.
+pub trait Machine: Sized {
+    /// The `do` of a step. An enum in snake case reads `{"receive": …}`.
+    type Action: DeserializeOwned;
+    /// The whole visible state. An adapter's states are read into this type to be compared.
+    type State: Serialize + DeserializeOwned;
+
+    /// A machine on which nothing has happened yet.
+    fn new(context: Context<'_>) -> Result<Self, Refusal>;
+
+    /// Takes one action, and says whether it was accepted.
+    fn apply(&mut self, action: Self::Action) -> bool;
+
+    /// What can be seen of the machine now.
+    fn state(&self) -> Self::State;
+}
+
+/// Takes a new `M` through an array of actions, and gives the array of their outcomes.
+pub(super) fn replay<M: Machine>(context: Context<'_>, actions: &str) -> Result<Json, Refusal> {
+    let mut machine = M::new(context)?;
+    let mut outcomes = Vec::new();
+    for action in from_json::<Vec<M::Action>>(actions)? {
+        let accepted = machine.apply(action);
+        outcomes.push(to_json(&Outcome {
+            accepted,
+            state: machine.state(),
+        })?);
+    }
+    to_json(&outcomes)
+}
+
+#[derive(Serialize)]
+struct Outcome<S> {
+    accepted: bool,
+    state: S,
+}

@@ -1,0 +1,19 @@
+//! The rows of the table, one module a family.
+
+mod aerbunny;
+mod beta;
+mod dragons;
+mod osl;
+mod retroapi;
+
+use super::Row;
+
+pub(super) fn all() -> Vec<Row> {
+    let mut rows = Vec::new();
+    rows.extend(aerbunny::rows());
+    rows.extend(beta::rows());
+    rows.extend(dragons::rows());
+    rows.extend(osl::rows());
+    rows.extend(retroapi::rows());
+    rows
+}

@@ -1,0 +1,15 @@
+//! OSL networking.
+
+use mobwire::beta::packet::CustomPayload;
+use mobwire::osl::{Handshake, Packet250};
+
+use crate::table::{Row, codec};
+
+pub(super) fn rows() -> Vec<Row> {
+    vec![
+        Row::codec("osl/custom-payload", |_| {
+            Ok(codec!(CustomPayload, Packet250))
+        }),
+        Row::codec("osl/handshake", |_| Ok(codec!(Handshake))),
+    ]
+}

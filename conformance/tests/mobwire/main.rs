@@ -1,0 +1,8 @@
+//! The `mobwire` command and the library behind it.
+
+mod messages;
+mod rules;
+#[cfg(unix)]
+mod runner;
+mod support;
+mod table;

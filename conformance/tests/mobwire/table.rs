@@ -1,0 +1,75 @@
+//! The built-in codecs, functions and machines against the vectors.
+
+use mobwire_conformance::table::{self, Context};
+use mobwire_vectors::{Kind, Test};
+use serde_json::Value;
+
+use crate::support::{MOBWIRE, mobwire};
+
+#[test]
+fn the_built_in_codecs_pass_the_suite() {
+    let run = mobwire(&["conformance"]);
+    assert_eq!(run.status, 0, "{}", run.stdout);
+}
+
+#[test]
+fn the_adapter_gives_the_same_report_as_the_built_in_codecs() {
+    let direct = mobwire(&["conformance", "--json"]).json();
+    assert!(direct == mobwire(&["conformance", "--json", "--", MOBWIRE, "adapter"]).json());
+}
+
+#[test]
+fn every_row_has_vectors_and_its_own_name() {
+    for row in table::rows() {
+        assert!(
+            mobwire_vectors::cases(row.name()).next().is_some(),
+            "{} has no vectors",
+            row.name()
+        );
+    }
+    assert!(table::rows().is_sorted_by(|a, b| a.name() < b.name()));
+}
+
+/// The runner compares through the codecs' types, which would hide a key that both sides drop,
+/// or a long written as a number.
+#[test]
+fn values_have_exactly_the_shape_of_the_vectors() {
+    fn same_shape(expected: &Value, actual: &Value) -> bool {
+        match (expected, actual) {
+            (Value::Object(a), Value::Object(b)) => {
+                a.len() == b.len()
+                    && a.iter()
+                        .all(|(key, a)| b.get(key).is_some_and(|b| same_shape(a, b)))
+            }
+            (Value::Array(a), Value::Array(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same_shape(a, b))
+            }
+            (Value::Number(_), Value::Number(_)) => true,
+            (Value::String(bits), Value::Number(_)) => bits.starts_with("0x"),
+            _ => expected == actual,
+        }
+    }
+    for row in table::rows().iter().filter(|row| row.kind() == Kind::Codec) {
+        for case in mobwire_vectors::cases(row.name()) {
+            let Test::Valid {
+                bytes,
+                value: Some(expected),
+                ..
+            } = &case.test
+            else {
+                continue;
+            };
+            let actual = row
+                .bind(Context::new(case.context.as_ref()))
+                .unwrap()
+                .decode(bytes)
+                .unwrap();
+            assert!(
+                same_shape(expected, &actual.get().parse().unwrap()),
+                "{}/{}: {actual}",
+                row.name(),
+                case.id
+            );
+        }
+    }
+}
