@@ -14,8 +14,10 @@ extern crate std;
 pub mod aerbunny;
 pub mod beta;
 pub mod dragons;
+pub mod enderfall;
 pub mod osl;
 pub mod retroapi;
+pub mod sync;
 pub mod wire;
 
 pub use mobwire_derive::Layout;

@@ -4,5 +4,7 @@
 //! a Beta mod.
 
 mod jump;
+mod schema;
 
 pub use jump::Jump;
+pub use schema::{Aerbunny, State};

@@ -84,8 +84,7 @@ const CLASSES: [u8; 256] = {
 impl IdentifierRules {
     /// Whether `name` keeps these rules.
     #[inline]
-    pub fn check(self, name: &str) -> Verdict {
-        let name = name.as_bytes();
+    pub fn check(self, name: &[u8]) -> Verdict {
         let (namespace, path) = match name.iter().position(|&byte| byte == b':') {
             Some(colon) => (Some(&name[..colon]), &name[colon + 1..]),
             None => (None, name),
@@ -132,13 +131,13 @@ impl<'a> Layout<'a, IdentifierRules> for Identifier<'a> {
                 other => other,
             })
         })?;
-        rules.check(name)?;
+        rules.check(name.as_bytes())?;
         Ok((rest, Self::new(name)))
     }
 
     #[inline]
     fn write(&self, out: &mut impl Sink, rules: IdentifierRules) -> Verdict {
-        rules.check(&self.0)?;
+        rules.check(self.0.as_bytes())?;
         rules.string().write_str(&self.0, out)
     }
 }

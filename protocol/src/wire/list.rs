@@ -47,6 +47,15 @@ impl<'a, T, F> List<'a, T, F> {
         self.len() == 0
     }
 
+    /// The bytes of the elements, if the list was decoded.
+    #[inline]
+    pub fn wire_bytes(&self) -> Option<&'a [u8]> {
+        match self.0 {
+            Storage::Wire { bytes, .. } => Some(bytes),
+            _ => None,
+        }
+    }
+
     /// The elements of a list that was built, not decoded.
     #[inline]
     fn built(&self) -> &[T] {

@@ -186,7 +186,9 @@ impl<'a> Layout<'a, ModifiedUtf8> for Text<'a> {
     }
 
     fn write(&self, out: &mut impl Sink, _: ModifiedUtf8) -> Verdict {
-        if self.encoding == Encoding::ModifiedUtf8 {
+        let is_plain = || self.bytes.is_ascii() && !self.bytes.contains(&0);
+        if self.encoding == Encoding::ModifiedUtf8 || self.encoding == Encoding::Utf8 && is_plain()
+        {
             return U16.write_bytes(&self.bytes, out);
         }
         let units = self.units().map(mutf8::encode_unit);

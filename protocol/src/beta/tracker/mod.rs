@@ -3,10 +3,12 @@
 //! Entries follow one another until a header of `0x7f`. A header holds the type in its top three
 //! bits and the slot in its low five.
 
+mod family;
 mod value;
 
 use core::ops::Deref;
 
+pub use family::{Beta, EntityFlags, FloatBits};
 pub use value::{Position, Value, ValueType};
 
 use crate::wire::{Iter, List, Parsed, Sink, Slot, Trace, Until, Verdict};

@@ -23,8 +23,8 @@ pub use view::{Compound, Elements, RootEntry, Tag};
 pub(crate) use walk::Walk;
 
 use super::{
-    Blob, Decode, Error, ErrorKind, Layout, Parsed, Quiet, Sink, Trace, Verdict, layout::explain,
-    mutf8,
+    Blob, Decode, Error, ErrorKind, Layout, Length, ModifiedUtf8, Parsed, Quiet, Sink, Text, Trace,
+    U16, Verdict, layout::explain, mutf8,
 };
 
 /// The deepest that a compound or a list may lie, with the root at 0.
@@ -98,8 +98,6 @@ impl Root {
     /// Reads up to the root's payload, and gives its type.
     #[inline(always)]
     fn parse_header(self, input: &[u8]) -> Parsed<'_, u8> {
-        use super::{Length, U16};
-
         let (input, found) = u8::parse(input, (), &mut Quiet)?;
         if self.flavour != Flavour::NamelessAny {
             ErrorKind::ensure(found == kind::COMPOUND, "the NBT root is not a compound")?;
@@ -113,7 +111,7 @@ impl Root {
     }
 
     /// Writes the start of a compound root, with an empty name if it takes one.
-    pub fn write_header(self, out: &mut impl Sink) {
+    pub(crate) fn write_header(self, out: &mut impl Sink) {
         out.put(&[kind::COMPOUND]);
         if matches!(self.flavour, Flavour::Beta | Flavour::Named) {
             out.put(&[0, 0]);
@@ -194,6 +192,17 @@ impl<'a> Layout<'a, OrEnd> for Option<Nbt<'a>> {
             None => kind::END.write(out, ()),
         }
     }
+}
+
+/// Writes the start of a compound's entry that is a byte array. Its length comes next.
+pub(crate) fn write_byte_array_key(key: &str, out: &mut impl Sink) -> Verdict {
+    out.put(&[kind::BYTE_ARRAY]);
+    Text::new(key).write(out, ModifiedUtf8)
+}
+
+/// Writes the end of a compound.
+pub(crate) fn write_end(out: &mut impl Sink) {
+    out.put(&[kind::END]);
 }
 
 /// Checks the tag that fills `bytes`, and gives a view of its root.

@@ -1,0 +1,60 @@
+//! The Aerbunny's tracked values.
+
+use crate::beta::tracker::{Beta, EntityFlags, FloatBits, Value, ValueType};
+use crate::model;
+use crate::sync::{Schema, SlotValue};
+
+/// What every viewer knows of a bunny.
+#[model]
+#[derive(Copy, Default, Schema)]
+#[schema(Beta)]
+pub struct Aerbunny {
+    /// The engine's flags.
+    #[slot(0)]
+    pub flags: EntityFlags,
+    /// What it is doing.
+    #[slot(16)]
+    pub state: State,
+    /// From 0 to about 1.15.
+    #[slot(17)]
+    pub puffiness: FloatBits,
+    /// In blocks a tick.
+    #[slot(18)]
+    pub vertical_velocity: FloatBits,
+}
+
+impl Aerbunny {
+    /// The handler in its spawn frame, in RetroAPI's guide.
+    pub const HANDLER: &'static str = "example_mod:aerbunny";
+}
+
+/// What a bunny is doing. Unknown bits are kept.
+#[model]
+#[derive(Copy, Default, Hash)]
+pub struct State(u8);
+
+bitflags::bitflags! {
+    impl State: u8 {
+        /// Standing on something.
+        const ON_GROUND = 1;
+        /// Carried on a player's head.
+        const RIDING_PLAYER = 2;
+        /// Picked up.
+        const GRABBED = 4;
+        const _ = !0;
+    }
+}
+
+impl SlotValue<Beta> for State {
+    const TYPE: ValueType = ValueType::Byte;
+
+    #[inline]
+    fn to_value(&self) -> Value<'_> {
+        SlotValue::<Beta>::to_value(&self.0)
+    }
+
+    #[inline]
+    fn assign(&mut self, value: &Value<'_>) {
+        SlotValue::<Beta>::assign(&mut self.0, value);
+    }
+}
