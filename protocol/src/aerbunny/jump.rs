@@ -2,7 +2,8 @@
 
 use alloc::format;
 
-use crate::osl::Channel;
+use crate::beta::ToServer;
+use crate::osl::{Channel, Message};
 use crate::{Layout, model};
 
 /// Sent to the server every tick while the player carries a bunny.
@@ -21,4 +22,8 @@ impl Jump {
     pub fn channel_in(namespace: &str) -> Channel<'static> {
         format!("{namespace}:{}", Self::CHANNEL.0.parts().1).into()
     }
+}
+
+impl Message<ToServer> for Jump {
+    const CHANNEL: Channel<'static> = Self::CHANNEL;
 }

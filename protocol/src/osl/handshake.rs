@@ -1,6 +1,7 @@
 //! The first message that each side sends.
 
-use super::Channel;
+use super::{Channel, Message};
+use crate::beta::Flow;
 use crate::wire::{I32, List};
 use crate::{Layout, model};
 
@@ -21,4 +22,8 @@ impl Handshake<'_> {
 
     /// What OSL writes in [`protocol`](Self::protocol).
     pub const PROTOCOL: i8 = 1;
+}
+
+impl<F: Flow> Message<F> for Handshake<'_> {
+    const CHANNEL: Channel<'static> = Self::CHANNEL;
 }

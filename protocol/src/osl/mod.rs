@@ -5,6 +5,8 @@
 
 mod channel;
 mod handshake;
+mod message;
 
 pub use channel::{Channel, Packet250};
 pub use handshake::Handshake;
+pub use message::Message;

@@ -2,8 +2,8 @@
 
 use alloc::borrow::Cow;
 
-use crate::beta::{Angle, Fixed, Velocity, tracker::Tracker};
-use crate::osl::Channel;
+use crate::beta::{Angle, Fixed, ToClient, Velocity, tracker::Tracker};
+use crate::osl::{Channel, Message};
 use crate::wire::{
     Blob, EntityId, Flagged, Length, Parsed, Rest, Sink, Trace, Utf8, VarInt, Verdict, When,
 };
@@ -42,6 +42,10 @@ impl SpawnMob<'_> {
     pub const CHANNEL: Channel<'static> = Channel::new("retroapi:entity_spawn_mob");
 }
 
+impl Message<ToClient> for SpawnMob<'_> {
+    const CHANNEL: Channel<'static> = Self::CHANNEL;
+}
+
 /// Spawns an entity that is not living.
 #[model]
 #[derive(Layout)]
@@ -75,6 +79,10 @@ pub struct SpawnEntity<'a> {
 impl SpawnEntity<'_> {
     /// The channel of this message.
     pub const CHANNEL: Channel<'static> = Channel::new("retroapi:entity_spawn");
+}
+
+impl Message<ToClient> for SpawnEntity<'_> {
+    const CHANNEL: Channel<'static> = Self::CHANNEL;
 }
 
 /// A vanilla list, terminator included, behind its size. RetroAPI drops any bytes that the array
