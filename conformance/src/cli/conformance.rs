@@ -53,7 +53,7 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Explain known failures too
+    /// Explain every failure, also known and repeated ones
     #[arg(long, short, conflicts_with = "json")]
     verbose: bool,
 
@@ -69,7 +69,7 @@ pub(super) struct Args {
     differential: Differential,
 
     /// The adapter: a program that answers one JSON request a line
-    #[arg(last = true)]
+    #[arg(last = true, help_heading = None)]
     command: Vec<OsString>,
 }
 

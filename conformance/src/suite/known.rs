@@ -5,7 +5,9 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::Pattern;
+use super::differential::GENERATED;
 use super::run::{Record, Status};
+use super::verdict::Cause;
 use crate::cli::{Error, Result};
 use crate::input::read_file;
 use crate::terminal::escape;
@@ -90,6 +92,10 @@ impl KnownFailures {
                 .iter()
                 .any(|record| record.verdict.failure().is_some())
                 || unrun.iter().any(|name| entry.pattern.matches(name));
+            // Generated cases exist only in differential runs with their seed.
+            if named.is_empty() && entry.pattern.as_str().contains(GENERATED) {
+                continue;
+            }
             let mut passes = false;
             for record in &mut named {
                 record.status = match record.status {
@@ -124,10 +130,14 @@ impl KnownFailures {
             .iter()
             .filter(|record| record.status == Status::Failed)
             .filter_map(|record| {
+                let failure = record
+                    .verdict
+                    .failure()
+                    .filter(|failure| failure.cause != Cause::NotRun)?;
                 Some(format!(
                     "{}  # {}\n",
                     Pattern::escape(&record.name),
-                    escape(record.verdict.failure()?)
+                    escape(failure)
                 ))
             });
         kept.chain(added).collect()

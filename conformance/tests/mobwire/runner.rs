@@ -301,6 +301,7 @@ fn the_known_failure_list_must_be_current() {
         (status, &report["stale_entries"]),
         (1, &json!([{"line": 2, "pattern": "toy/flag/gone"}]))
     );
+    assert_eq!(run("toy/flag/generated-1-7", REFUSE, "*").0, 0);
     assert_eq!(run("toy/*", ACCEPT, "*/after").0, 0);
     assert_eq!(run("toy/flag/od", ACCEPT, "*").1["failed"], 1);
 }

@@ -18,6 +18,8 @@ use super::judge::Trial;
 use super::verdict::{Cause, Verdict};
 use crate::cli::Result;
 
+/// What the id of a generated case starts with.
+pub(super) const GENERATED: &str = "generated-";
 /// After this many disagreements in one codec, the rest are most likely the same fault again.
 const FINDINGS_PER_CODEC: usize = 3;
 /// How many smaller inputs to try for each finding. A crash or a hang counts as many.
@@ -59,7 +61,7 @@ impl Differential {
 
     fn compare(&self, subject: &Subject<'_>, count: u32, run: &mut Run<'_>) -> VectorFile {
         let name = subject.example.subject;
-        let ids = (0..count).map(|index| (index, format!("generated-{}-{index}", self.seed)));
+        let ids = (0..count).map(|index| (index, format!("{GENERATED}{}-{index}", self.seed)));
         let ids: Vec<_> = ids
             .filter(|(_, id)| run.admits(format!("{name}/{id}")))
             .collect();

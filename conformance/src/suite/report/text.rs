@@ -10,9 +10,13 @@ use crate::suite::run::{Record, Status};
 use crate::suite::verdict::{Cause, Verdict};
 use crate::terminal::{BAD, FAINT, GOOD, STRONG, WARN, escape};
 
+/// How often the very same crash, hang or stray output is explained in full.
+const EXPLAINED_ALIKE: usize = 10;
+
 impl Report<'_> {
-    /// With `verbose`, known failures are explained like any other.
+    /// With `verbose`, known and repeated failures are explained like any other.
     pub(crate) fn write_text(&self, out: &mut impl Write, verbose: bool) -> io::Result<()> {
+        let mut alike = BTreeMap::<_, usize>::new();
         for record in &self.records {
             let Some(failure) = record
                 .verdict
@@ -22,6 +26,17 @@ impl Report<'_> {
                 continue;
             };
             let name = escape(&record.name);
+            // An adapter that cannot start fails every case in the same words.
+            if record.status == Status::Failed && !failure.cause.is_wrong_answer() && !verbose {
+                let count = alike
+                    .entry((&failure.message, &failure.stderr))
+                    .or_default();
+                *count += 1;
+                if *count > EXPLAINED_ALIKE {
+                    writeln!(out, "{BAD}FAIL{BAD:#} {name}  {}, as above", failure.cause)?;
+                    continue;
+                }
+            }
             match (record.status, &record.listed) {
                 (Status::Failed, _) => writeln!(out, "{BAD}FAIL{BAD:#} {STRONG}{name}{STRONG:#}")?,
                 (_, Some(reason)) if verbose => {
