@@ -3,6 +3,7 @@
 mod aerbunny;
 mod beta;
 mod dragons;
+mod enderfall;
 mod osl;
 mod retroapi;
 
@@ -13,6 +14,7 @@ pub(super) fn all() -> Vec<Row> {
     rows.extend(aerbunny::rows());
     rows.extend(beta::rows());
     rows.extend(dragons::rows());
+    rows.extend(enderfall::rows());
     rows.extend(osl::rows());
     rows.extend(retroapi::rows());
     rows
