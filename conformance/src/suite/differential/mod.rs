@@ -1,6 +1,7 @@
 //! The differential mode: generated and damaged messages, with the built-in codecs as the judge.
 
 mod damage;
+mod edit;
 mod oracle;
 mod shrink;
 
@@ -182,14 +183,11 @@ impl<'a> Subject<'a> {
         let (stored, place) = self.seeds[rng.usize(..self.seeds.len())];
         let (context, oracle) = &self.oracles[place];
         let style = rng.u8(..3);
-        let generated = if style == 0 {
-            None
-        } else {
-            damage::generate(oracle.codec(), rng)
+        let mut bytes = match style {
+            0 => stored.to_vec(),
+            _ => damage::generate(stored, oracle.codec(), rng),
         };
-        let whole = style == 1 && generated.is_some();
-        let mut bytes = generated.unwrap_or_else(|| stored.to_vec());
-        if !whole {
+        if style != 1 {
             damage::damage(&mut bytes, oracle.codec(), rng);
         }
         let about = Some("A generated message, as the built-in codec reads it.".into());

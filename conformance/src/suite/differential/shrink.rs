@@ -1,9 +1,11 @@
 //! Making a failing message as short and as plain as it can be.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 
 use serde_json::Value;
 
+use super::edit::Editor;
 use crate::table::Codec;
 
 /// Bounds the work on a long message, most of whose candidates never reach the adapter.
@@ -15,13 +17,17 @@ pub(super) type StillFails<'a> = dyn FnMut(&[u8]) -> Option<bool> + 'a;
 /// Offers `still_fails` ever smaller messages: shorter, or as long with lower bytes.
 pub(super) fn shrink(mut best: Vec<u8>, codec: &Codec, still_fails: &mut StillFails<'_>) {
     let mut tried = HashSet::new();
-    let hasher = std::hash::RandomState::new();
+    let hasher = RandomState::new();
     'smaller: loop {
         let current = best.clone();
-        let candidates = simpler_values(&current, codec).chain(simpler_bytes(&current));
+        let editor = Editor::new(codec, &current);
+        let candidates = editor
+            .iter()
+            .flat_map(simpler_values)
+            .chain(simpler_bytes(&current));
         for candidate in candidates.filter(|bytes| (bytes.len(), bytes) < (current.len(), &current))
         {
-            if !tried.insert(std::hash::BuildHasher::hash_one(&hasher, &candidate)) {
+            if !tried.insert(hasher.hash_one(&candidate)) {
                 continue;
             }
             match still_fails(&candidate).filter(|_| tried.len() < MAX_CANDIDATES) {
@@ -37,39 +43,12 @@ pub(super) fn shrink(mut best: Vec<u8>, codec: &Codec, still_fails: &mut StillFa
     }
 }
 
-/// Simplifies the decoded value and encodes it again, which keeps counts and lengths right.
-fn simpler_values(bytes: &[u8], codec: &Codec) -> impl Iterator<Item = Vec<u8>> {
-    let value: Value = codec
-        .decode(bytes)
-        .ok()
-        .and_then(|json| json.get().parse().ok())
-        .unwrap_or_default();
-    let mut places = Vec::new();
-    pointers(&value, String::new(), &mut places);
-    let variants = places.into_iter().flat_map(move |pointer| {
-        let parts = value.pointer(&pointer).map(simpler).unwrap_or_default();
-        let with = |part| {
-            let mut whole = value.clone();
-            *whole.pointer_mut(&pointer)? = part;
-            Some(whole)
-        };
-        parts.into_iter().filter_map(with).collect::<Vec<_>>()
-    });
-    variants.filter_map(|value| codec.encode(&value.to_string()).ok())
-}
-
-/// The JSON pointer of every part of `value`, outer parts first.
-fn pointers(value: &Value, pointer: String, found: &mut Vec<String>) {
-    found.push(pointer.clone());
-    match value {
-        Value::Array(items) => (0..)
-            .zip(items)
-            .for_each(|(index, item)| pointers(item, format!("{pointer}/{index}"), found)),
-        Value::Object(keys) => keys
-            .iter()
-            .for_each(|(key, item)| pointers(item, format!("{pointer}/{key}"), found)),
-        _ => {}
-    }
+fn simpler_values(editor: &Editor<'_>) -> impl Iterator<Item = Vec<u8>> {
+    editor.pointers().into_iter().flat_map(move |pointer| {
+        simpler(editor.part(&pointer))
+            .into_iter()
+            .filter_map(move |part| editor.with(&pointer, part))
+    })
 }
 
 fn simpler(value: &Value) -> Vec<Value> {
