@@ -39,12 +39,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cadence;
 mod family;
 mod refusal;
 mod replica;
 mod schema;
 mod store;
 
+pub use cadence::Cadence;
 pub use family::{Family, SlotValue, Update};
 pub use mobwire_derive::Schema;
 pub use refusal::{Cause, Refusal};
