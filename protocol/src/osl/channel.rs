@@ -32,7 +32,7 @@ impl<'a> Channel<'a> {
         Text::from_units(self.spelling_units())
     }
 
-    fn spelling_units(&self) -> impl Iterator<Item = u16> {
+    fn spelling_units(&self) -> impl Iterator<Item = u16> + Clone {
         let (namespace, path) = self.0.parts();
         namespace
             .encode_utf16()
@@ -84,6 +84,30 @@ pub struct Packet250;
 impl Packet250 {
     /// The packet's id.
     pub const ID: u8 = 250;
+
+    #[inline]
+    fn parse_id<'a>(input: &'a [u8], trace: &mut impl Trace) -> Parsed<'a, u8> {
+        trace.checked_field("id", input, (), |id| ErrorKind::ensure_equal(*id, Self::ID))
+    }
+
+    /// Reads the id and the channel, which the data's size follows.
+    #[inline]
+    pub(crate) fn parse_head<'a>(
+        self,
+        input: &'a [u8],
+        trace: &mut impl Trace,
+    ) -> Parsed<'a, Text<'a>> {
+        let (input, _) = Self::parse_id(input, trace)?;
+        trace.field("channel", input, CustomPayload::CHANNEL_FORM)
+    }
+
+    /// Writes the id and the channel, without allocating its spelling.
+    pub(crate) fn write_head(self, channel: &Channel<'_>, out: &mut impl Sink) -> Verdict {
+        Self::ID.write(out, ())?;
+        out.nest("channel", |out| {
+            CustomPayload::CHANNEL_FORM.write_units(channel.spelling_units(), out)
+        })
+    }
 }
 
 impl<'a> Layout<'a, Packet250> for CustomPayload<'a> {
@@ -91,8 +115,7 @@ impl<'a> Layout<'a, Packet250> for CustomPayload<'a> {
 
     #[inline]
     fn parse(input: &'a [u8], _: Packet250, trace: &mut impl Trace) -> Parsed<'a, Self> {
-        let is_250 = |id: &u8| ErrorKind::ensure_equal(*id, Packet250::ID);
-        let (input, _) = trace.checked_field("id", input, (), is_250)?;
+        let (input, _) = Packet250::parse_id(input, trace)?;
         Self::parse(input, (), trace)
     }
 

@@ -2,6 +2,7 @@
 //!
 //! The spawn frames were checked by running RetroAPI's own classes.
 
+pub mod channels;
 mod spawn;
 
 pub use spawn::{SpawnEntity, SpawnMob};

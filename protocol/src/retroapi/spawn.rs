@@ -88,7 +88,7 @@ impl Message<ToClient> for SpawnEntity<'_> {
 /// A vanilla list, terminator included, behind its size. RetroAPI drops any bytes that the array
 /// holds after the terminator; they are refused here.
 #[derive(Clone, Copy)]
-struct InByteArray;
+pub(super) struct InByteArray;
 
 impl<'a> Layout<'a, InByteArray> for Tracker<'a> {
     #[inline]

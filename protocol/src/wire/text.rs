@@ -146,6 +146,17 @@ impl Iterator for Units<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Utf16(pub usize);
 
+impl Utf16 {
+    pub(crate) fn write_units(
+        self,
+        mut units: impl Iterator<Item = u16> + Clone,
+        out: &mut impl Sink,
+    ) -> Verdict {
+        AtMost(self.0, I16).write_length(units.clone().count(), out, UTF16_UNITS)?;
+        units.try_for_each(|unit| unit.write(out, ()))
+    }
+}
+
 pub(super) const UTF16_UNITS: &str = "UTF-16 units";
 
 impl<'a> Layout<'a, Utf16> for Text<'a> {
@@ -168,9 +179,7 @@ impl<'a> Layout<'a, Utf16> for Text<'a> {
             out.put(&self.bytes);
             return Ok(());
         }
-        let mut units = self.units();
-        AtMost(limit, I16).write_length(units.clone().count(), out, UTF16_UNITS)?;
-        units.try_for_each(|unit| unit.write(out, ()))
+        Utf16(limit).write_units(self.units(), out)
     }
 }
 

@@ -6,6 +6,7 @@ mod dragons;
 mod enderfall;
 mod osl;
 mod retroapi;
+mod retroapi_channels;
 
 use super::Row;
 
@@ -17,5 +18,6 @@ pub(super) fn all() -> Vec<Row> {
     rows.extend(enderfall::rows());
     rows.extend(osl::rows());
     rows.extend(retroapi::rows());
+    rows.extend(retroapi_channels::rows());
     rows
 }

@@ -74,11 +74,15 @@ pub struct Chat<'a> {
 #[derive(Layout)]
 pub struct CustomPayload<'a> {
     /// Spelt `namespace|path` here, with a pipe for the colon.
-    #[wire(form = Utf16(255))]
+    #[wire(form = Self::CHANNEL_FORM)]
     pub channel: Text<'a>,
     /// The message.
     #[wire(form = I16)]
     pub data: Blob<'a>,
+}
+
+impl CustomPayload<'_> {
+    pub(crate) const CHANNEL_FORM: Utf16 = Utf16(255);
 }
 
 /// Ends the connection.
