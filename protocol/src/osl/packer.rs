@@ -1,0 +1,62 @@
+//! Writing a packet 250 that every OSL version reads.
+
+use alloc::{string::String, vec::Vec};
+
+use super::{Channel, Packet250};
+use crate::beta::packet::CustomPayload;
+use crate::wire::{Blob, Buffer, IdentifierRules, Text, Verdict};
+use crate::{Encode, Error, ErrorKind, Layout};
+
+/// The most data that is sent in one packet. Older OSL versions fail on 32,767 bytes, and on none.
+pub const MAX_PAYLOAD: usize = 32_766;
+
+const MAX_NAME_PART: usize = 127;
+
+/// Holds a name to the rules under which OSL lets a mod create one. Readers take more.
+pub(crate) fn check_name(name: &str) -> Verdict {
+    IdentifierRules::Strict.check(name.as_bytes())?;
+    name.split(':').try_for_each(|part| {
+        ErrorKind::ensure_at_most(part.len(), MAX_NAME_PART, "characters in a part of a name")
+    })
+}
+
+pub(super) fn check_channel(channel: &Channel<'_>) -> Result<(), Error> {
+    check_name(channel.0.as_str()).map_err(|kind| Error::new(kind, 0, "channel"))
+}
+
+pub(super) fn check_payload(size: usize) -> Result<(), Error> {
+    ErrorKind::ensure(size > 0, "older OSL versions fail on an empty payload")
+        .and(ErrorKind::ensure_at_most(size, MAX_PAYLOAD, "bytes"))
+        .map_err(|kind| Error::new(kind, 0, "data"))
+}
+
+/// Room in which the parts of a packet are put together, so that a send allocates nothing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Packer {
+    spelling: String,
+    data: Vec<u8>,
+}
+
+impl Packer {
+    /// Appends the packet to `out`, or nothing.
+    pub(crate) fn pack<'a, F: Copy>(
+        &mut self,
+        channel: &Channel<'_>,
+        message: &impl Layout<'a, F>,
+        form: F,
+        out: &mut impl Buffer,
+    ) -> Result<(), Error> {
+        check_channel(channel)?;
+        check_payload(message.encoded_len_with(form)?)?;
+        self.data.clear();
+        message.encode_with(&mut self.data, form)?;
+        let (namespace, path) = channel.0.parts();
+        self.spelling.clear();
+        self.spelling.extend([namespace, "|", path]);
+        let packet = CustomPayload {
+            channel: Text::new(&self.spelling),
+            data: Blob::new(&self.data),
+        };
+        packet.encode_with(out, Packet250)
+    }
+}
