@@ -1,0 +1,230 @@
+//! The server's side of a mod's entities: who sees which, and what each is sent.
+
+mod agenda;
+mod entity;
+mod grid;
+mod handle;
+mod outbox;
+mod tick;
+
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    vec::Vec,
+};
+
+pub use handle::{MAX_EXTRA, Published};
+pub use outbox::Packets;
+
+use self::{agenda::Agenda, entity::Entity, grid::Grid, outbox::Outbox, outbox::Seat};
+use super::{EntityError, Kind, Pose, Registry};
+use crate::beta::packet::DestroyEntity;
+use crate::osl::ServerConnection;
+use crate::wire::EntityId;
+
+/// The furthest that anything is seen under a new [`Publisher`], in blocks: the game's cap at its
+/// default view distance of 10 chunks.
+pub const DEFAULT_MAX_DISTANCE: u16 = 144;
+
+/// Pairs of a vehicle and its rider.
+type Riders = BTreeSet<(EntityId, EntityId)>;
+
+/// The mod entities of one world, and the players who watch them. See the [module](super) for an
+/// example.
+///
+/// Tell it what the entities are like, and [`tick`](Self::tick) gives each viewer's packets. A viewer
+/// is known by its player's entity id. The game's own entities, players included, are not published.
+#[derive(Clone, Debug)]
+pub struct Publisher {
+    registry: Registry,
+    max_distance: u16,
+    /// The greatest tracking distance of any type.
+    reach: u16,
+    entities: BTreeMap<EntityId, Entity>,
+    /// By the position that their viewers were told.
+    entity_grid: Grid,
+    riders: Riders,
+    viewers: BTreeMap<EntityId, Viewer>,
+    viewer_grid: Grid,
+    /// The viewers for whom the next tick works out what they see.
+    stale_viewers: BTreeSet<EntityId>,
+    agenda: Agenda,
+    outbox: Outbox,
+}
+
+#[derive(Clone, Debug)]
+struct Viewer {
+    seat: Seat,
+    pose: Pose,
+    reviewed_at: Pose,
+    /// The frames that it takes: none while its spawns are held.
+    kinds: Vec<Kind>,
+    sees: BTreeSet<EntityId>,
+}
+
+impl Publisher {
+    /// An empty world with the types in `registry`.
+    pub fn new(registry: Registry) -> Self {
+        let distances = registry.types().map(|of| of.tracking.distance);
+        Self {
+            reach: distances.max().unwrap_or(0),
+            registry,
+            max_distance: DEFAULT_MAX_DISTANCE,
+            entities: BTreeMap::new(),
+            entity_grid: Grid::default(),
+            riders: Riders::new(),
+            viewers: BTreeMap::new(),
+            viewer_grid: Grid::default(),
+            stale_viewers: BTreeSet::new(),
+            agenda: Agenda::default(),
+            outbox: Outbox::default(),
+        }
+    }
+
+    /// Caps every tracking distance. The game's cap is 16 × (view distance - 1) blocks.
+    #[must_use]
+    pub fn with_max_distance(mut self, blocks: u16) -> Self {
+        self.max_distance = blocks;
+        self.stale_viewers.extend(self.viewers.keys());
+        self
+    }
+
+    /// Adds an entity with its type's defaults. Its first viewers get it as it is at the next tick.
+    pub fn spawn(
+        &mut self,
+        id: EntityId,
+        handler: &str,
+        pose: Pose,
+    ) -> Result<Published<'_>, EntityError> {
+        self.ensure_vacant(id)?;
+        let of =
+            (self.registry.get(handler)).ok_or_else(|| EntityError::unknown_handler(handler))?;
+        self.entities
+            .insert(id, Entity::new(id, of, pose, &mut self.agenda));
+        self.entity_grid.insert(id, pose);
+        self.entity(id)
+    }
+
+    /// An entity, to read and change.
+    #[inline]
+    pub fn entity(&mut self, id: EntityId) -> Result<Published<'_>, EntityError> {
+        match self.entities.get_mut(&id) {
+            Some(entity) => Ok(Published {
+                entity,
+                agenda: &mut self.agenda,
+                riders: &mut self.riders,
+            }),
+            None => Err(EntityError::UnknownEntity(id)),
+        }
+    }
+
+    /// Removes an entity, and dismounts its riders. A viewer whose spawns are held never hears of it.
+    pub fn remove(&mut self, id: EntityId) -> Result<(), EntityError> {
+        let entity = (self.entities.remove(&id)).ok_or(EntityError::UnknownEntity(id))?;
+        self.entity_grid.remove(id, entity.told.pose);
+        if let Some(vehicle) = entity.actual.vehicle {
+            self.riders.remove(&(vehicle, id));
+        }
+        self.dismount_riders(id);
+        for &seat in &entity.viewers {
+            if let Some(viewer) = self.viewers.get_mut(&self.outbox.viewer(seat)) {
+                viewer.sees.remove(&id);
+            }
+        }
+        self.outbox.write(DestroyEntity { entity_id: id });
+        self.outbox.share(entity.viewers);
+        Ok(())
+    }
+
+    /// What the entity `rider` rides.
+    pub fn vehicle(&self, rider: EntityId) -> Option<EntityId> {
+        self.entities.get(&rider)?.actual.vehicle
+    }
+
+    /// The entities that ride `vehicle`, by ascending id.
+    pub fn riders(&self, vehicle: EntityId) -> impl Iterator<Item = EntityId> {
+        let pairs = (vehicle, EntityId(i32::MIN))..=(vehicle, EntityId(i32::MAX));
+        self.riders.range(pairs).map(|&(_, rider)| rider)
+    }
+
+    /// Adds a player. It is sent nothing until [`release_spawns`](Self::release_spawns), so a vanilla
+    /// client can be added like any other.
+    pub fn add_viewer(&mut self, player: EntityId, pose: Pose) -> Result<(), EntityError> {
+        self.ensure_vacant(player)?;
+        let viewer = Viewer {
+            seat: self.outbox.take_seat(player),
+            pose,
+            reviewed_at: pose,
+            kinds: Vec::new(),
+            sees: BTreeSet::new(),
+        };
+        self.viewers.insert(player, viewer);
+        self.viewer_grid.insert(player, pose);
+        Ok(())
+    }
+
+    /// Lets the next tick show a viewer the entities in range, of the kinds whose spawn channel it
+    /// listens on. Call it once its connection is ready and it has been sent `id_sync`: a real client
+    /// needs those ids to read the items in a spawn.
+    pub fn release_spawns(
+        &mut self,
+        player: EntityId,
+        connection: &ServerConnection,
+    ) -> Result<(), EntityError> {
+        let viewer = (self.viewers.get_mut(&player)).ok_or(EntityError::UnknownViewer(player))?;
+        let mut kinds = Vec::from([Kind::Mob, Kind::NonLiving]);
+        kinds.retain(|kind| connection.peer_listens_on(&kind.channel()));
+        if kinds.is_empty() {
+            return Err(EntityError::NotListening(player));
+        }
+        viewer.kinds = kinds;
+        self.stale_viewers.insert(player);
+        Ok(())
+    }
+
+    /// Moves a viewer. Its angles do not matter.
+    pub fn move_viewer(&mut self, player: EntityId, pose: Pose) -> Result<(), EntityError> {
+        let viewer = (self.viewers.get_mut(&player)).ok_or(EntityError::UnknownViewer(player))?;
+        self.viewer_grid.relocate(player, viewer.pose, pose);
+        viewer.pose = pose;
+        if grid::has_strayed(pose, viewer.reviewed_at) {
+            self.stale_viewers.insert(player);
+        }
+        Ok(())
+    }
+
+    /// Removes a player who has left the world, and dismounts its riders. It is sent nothing more.
+    pub fn remove_viewer(&mut self, player: EntityId) -> Result<(), EntityError> {
+        let viewer = (self.viewers.remove(&player)).ok_or(EntityError::UnknownViewer(player))?;
+        self.viewer_grid.remove(player, viewer.pose);
+        self.stale_viewers.remove(&player);
+        self.dismount_riders(player);
+        for id in &viewer.sees {
+            if let Some(entity) = self.entities.get_mut(id) {
+                entity.viewers.retain(|&seat| seat != viewer.seat);
+            }
+        }
+        self.outbox.vacate(viewer.seat);
+        Ok(())
+    }
+
+    /// The entities that a viewer has been shown, by ascending id.
+    pub fn seen_by(&self, player: EntityId) -> impl Iterator<Item = EntityId> {
+        let viewer = self.viewers.get(&player);
+        viewer.into_iter().flat_map(|viewer| &viewer.sees).copied()
+    }
+
+    fn ensure_vacant(&self, id: EntityId) -> Result<(), EntityError> {
+        if self.entities.contains_key(&id) || self.viewers.contains_key(&id) {
+            return Err(EntityError::IdTaken(id));
+        }
+        Ok(())
+    }
+
+    fn dismount_riders(&mut self, vehicle: EntityId) {
+        for rider in self.riders(vehicle).collect::<Vec<_>>() {
+            if let Ok(mut rider) = self.entity(rider) {
+                rider.mount(None);
+            }
+        }
+    }
+}
