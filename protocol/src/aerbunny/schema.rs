@@ -2,6 +2,7 @@
 
 use crate::beta::tracker::{Beta, EntityFlags, FloatBits, Value, ValueType};
 use crate::model;
+use crate::retroapi::{EntityType, Kind};
 use crate::sync::{Schema, SlotValue};
 
 /// What every viewer knows of a bunny.
@@ -26,6 +27,13 @@ pub struct Aerbunny {
 impl Aerbunny {
     /// The handler in its spawn frame, in RetroAPI's guide.
     pub const HANDLER: &'static str = "example_mod:aerbunny";
+
+    /// Its type, to register under [`HANDLER`](Self::HANDLER) or another mod's name for it.
+    pub fn entity_type(handler: &str) -> EntityType {
+        EntityType::new(handler, Kind::Mob)
+            .with_values(&Self::default())
+            .expect("each of its slots can be sent")
+    }
 }
 
 /// What a bunny is doing. Unknown bits are kept.
