@@ -1,0 +1,5 @@
+//! The library through its public API, one module a topic.
+
+mod dragons;
+mod retroapi_channels;
+mod support;
