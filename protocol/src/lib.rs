@@ -15,6 +15,7 @@ pub mod aerbunny;
 pub mod beta;
 pub mod dragons;
 pub mod enderfall;
+pub mod modern;
 pub mod osl;
 pub mod retroapi;
 pub mod sync;

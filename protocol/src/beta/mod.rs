@@ -18,7 +18,9 @@ pub use dialect::Dialect;
 pub use item::{Item, ItemSlot};
 pub use packet::{Clientbound, Serverbound};
 pub use stream::{DEFAULT_PACKET_LIMIT, Decoder, Flow, Frame, ToClient, ToServer};
-pub use units::{Angle, Delta, Fixed, Speed, Velocity};
+pub use units::{Delta, Fixed};
+
+pub use crate::wire::{Angle, Speed, Velocity};
 
 /// The version number in a [`LoginRequest`](packet::LoginRequest).
 pub const PROTOCOL: i32 = 14;

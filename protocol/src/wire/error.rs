@@ -105,6 +105,13 @@ pub enum ErrorKind {
         /// The id.
         found: i64,
     },
+    /// A value has no length on the wire, and its layout is not known.
+    Unsized {
+        /// What kind of id decides the layout, such as `"serializer"`.
+        what: &'static str,
+        /// The id.
+        found: i32,
+    },
     /// A number is not the one that the format or an earlier field calls for.
     Mismatch {
         /// The number.
@@ -206,6 +213,9 @@ impl fmt::Display for ErrorKind {
             Self::NegativeLength { found } => write!(f, "negative length {found}"),
             Self::Unknown { what, found } if found < 0 => write!(f, "unknown {what} {found}"),
             Self::Unknown { what, found } => write!(f, "unknown {what} {found} ({found:#04x})"),
+            Self::Unsized { what, found } => {
+                write!(f, "the data of {what} {found} cannot be sized")
+            }
             Self::Mismatch { found, expected } => write!(f, "found {found}, expected {expected}"),
             Self::OutOfRange { found, min, max } => {
                 write!(f, "found {found}, expected {min} to {max}")

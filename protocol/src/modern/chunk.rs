@@ -1,0 +1,69 @@
+//! Chunk Data, read as far as is needed to find its block entities.
+
+use super::{BlockEntityData, BlockPos, Protocol, shape::Span, tables};
+use crate::wire::nbt::{Nbt, OrEnd, Root};
+use crate::wire::{AtMost, Blob, Counted, List, VarInt, Verdict};
+use crate::{ErrorKind, Layout, model};
+
+/// A chunk with its light. It is how a player who comes late learns of the block entities there.
+#[model]
+#[derive(Layout)]
+#[wire(form(protocol: Protocol))]
+pub struct ChunkData<'a> {
+    /// East, in chunks.
+    #[wire(check = has_block_coordinates(*x))]
+    pub x: i32,
+    /// South, in chunks.
+    #[wire(check = has_block_coordinates(*z))]
+    pub z: i32,
+    /// Checked, and kept as they came: a compound, or from protocol 775 a list.
+    #[wire(form = Span(protocol.0.heightmaps, protocol.into()))]
+    pub heightmaps: Blob<'a>,
+    /// The blocks and biomes, unread: up to 2,097,152 bytes.
+    #[wire(form = AtMost(2_097_152, VarInt))]
+    pub sections: Blob<'a>,
+    /// The block entities, placed within the chunk. See also [`placed`](Self::placed).
+    #[wire(form = Counted(VarInt, protocol))]
+    pub block_entities: List<'a, ChunkBlockEntity<'a>, Protocol>,
+    /// Checked, and kept as it came.
+    #[wire(form = Span(tables::LIGHT, protocol.into()))]
+    pub light: Blob<'a>,
+}
+
+/// Further out, the game's block coordinates wrap.
+fn has_block_coordinates(chunk: i32) -> Verdict {
+    ErrorKind::ensure_within(chunk, i32::MIN >> 4, i32::MAX >> 4)
+}
+
+impl<'a> ChunkData<'a> {
+    /// The block entities at their places in the world, so that one handler serves both packets.
+    #[inline]
+    pub fn placed(&self) -> impl ExactSizeIterator<Item = BlockEntityData<'a>> {
+        self.block_entities.iter().map(|entity| BlockEntityData {
+            position: BlockPos {
+                x: self.x << 4 | i32::from(entity.xz >> 4),
+                y: entity.y.into(),
+                z: self.z << 4 | i32::from(entity.xz & 15),
+            },
+            block_entity_type: entity.block_entity_type,
+            nbt: entity.nbt,
+        })
+    }
+}
+
+/// A block entity in [`ChunkData`].
+#[model]
+#[derive(Layout)]
+#[wire(form(protocol: Protocol))]
+pub struct ChunkBlockEntity<'a> {
+    /// Its place in the chunk: x in the high four bits, z in the low.
+    pub xz: u8,
+    /// Its height in the world.
+    pub y: i16,
+    /// Its type's registry id.
+    #[wire(form = VarInt)]
+    pub block_entity_type: i32,
+    /// A compound, or none for an empty one. The game's memory budget holds here in every version.
+    #[wire(form = OrEnd(Root::from(protocol).budgeted()))]
+    pub nbt: Option<Nbt<'a>>,
+}

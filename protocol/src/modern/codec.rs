@@ -1,0 +1,145 @@
+//! A connection as a tokio-util codec.
+
+use std::io;
+
+use bytes::{Buf, Bytes, BytesMut};
+use tokio_util::codec;
+
+use super::{Connection, Message, Packet};
+use crate::wire::Direction;
+
+/// One end of a modern connection, for `Framed`. It yields [`OwnedPacket`]s, and takes a
+/// [`Message`], a [`Packet`] to pass on, or an id and a body.
+///
+/// Its errors hold an [`Error`](crate::Error), which `io::Error::downcast` gives back.
+#[derive(Debug)]
+pub struct Codec {
+    connection: Connection,
+    incoming: Direction,
+    /// Inflated bodies are cut from this, whose memory comes back once they are dropped.
+    inflated: BytesMut,
+}
+
+impl Codec {
+    /// The client's end of a new connection.
+    pub fn client() -> Self {
+        Self::new(Connection::new(), Direction::Clientbound)
+    }
+
+    /// The server's end of a new connection.
+    pub fn server() -> Self {
+        Self::new(Connection::new(), Direction::Serverbound)
+    }
+
+    /// The end of `connection` that reads the packets of `incoming`.
+    pub fn new(connection: Connection, incoming: Direction) -> Self {
+        Self {
+            connection,
+            incoming,
+            inflated: BytesMut::new(),
+        }
+    }
+
+    /// The connection.
+    pub fn connection(&self) -> &Connection {
+        &self.connection
+    }
+
+    /// The connection, to say that the transport now [decrypts](Connection::assume_decrypted).
+    pub fn connection_mut(&mut self) -> &mut Connection {
+        &mut self.connection
+    }
+}
+
+/// A [`Packet`] that can be kept and shared. A body that was not compressed is not copied.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OwnedPacket {
+    /// With an empty body.
+    head: Packet<'static>,
+    body: Bytes,
+}
+
+impl OwnedPacket {
+    /// The packet, borrowed from this.
+    #[inline]
+    pub fn packet(&self) -> Packet<'_> {
+        Packet {
+            body: &self.body,
+            ..self.head
+        }
+    }
+
+    /// What follows the id.
+    #[inline]
+    pub fn into_body(self) -> Bytes {
+        self.body
+    }
+}
+
+impl codec::Decoder for Codec {
+    type Item = OwnedPacket;
+    type Error = io::Error;
+
+    #[inline]
+    fn decode(&mut self, buffer: &mut BytesMut) -> io::Result<Option<OwnedPacket>> {
+        let mut rest = &buffer[..];
+        let decoded = self.connection.decode_framed(self.incoming, &mut rest)?;
+        let consumed = buffer.len() - rest.len();
+        let Some((packet, frame)) = decoded else {
+            buffer.advance(consumed);
+            return Ok(None);
+        };
+        let (head, size) = (
+            Packet {
+                body: &[],
+                ..packet
+            },
+            packet.body.len(),
+        );
+        let body = if frame.is_compressed {
+            self.inflated.extend_from_slice(packet.body);
+            buffer.advance(consumed);
+            self.inflated.split()
+        } else {
+            buffer.advance(consumed - size);
+            buffer.split_to(size)
+        };
+        let body = body.freeze();
+        Ok(Some(OwnedPacket { head, body }))
+    }
+
+    fn decode_eof(&mut self, buffer: &mut BytesMut) -> io::Result<Option<OwnedPacket>> {
+        let packet = self.decode(buffer)?;
+        if packet.is_none() {
+            self.connection.finish(buffer)?;
+        }
+        Ok(packet)
+    }
+}
+
+impl codec::Encoder<Message<'_>> for Codec {
+    type Error = io::Error;
+
+    #[inline]
+    fn encode(&mut self, message: Message<'_>, out: &mut BytesMut) -> io::Result<()> {
+        Ok((self.connection).encode(self.incoming.reversed(), &message, out)?)
+    }
+}
+
+impl codec::Encoder<(i32, &[u8])> for Codec {
+    type Error = io::Error;
+
+    #[inline]
+    fn encode(&mut self, (id, body): (i32, &[u8]), out: &mut BytesMut) -> io::Result<()> {
+        Ok((self.connection).encode_raw(self.incoming.reversed(), id, body, out)?)
+    }
+}
+
+impl codec::Encoder<Packet<'_>> for Codec {
+    type Error = io::Error;
+
+    #[inline]
+    fn encode(&mut self, packet: Packet<'_>, out: &mut BytesMut) -> io::Result<()> {
+        self.encode((packet.id, packet.body), out)
+    }
+}

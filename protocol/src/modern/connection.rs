@@ -1,0 +1,252 @@
+//! A connection from socket bytes: frames under the eye of a follower.
+
+use alloc::vec::Vec;
+
+use super::frame::{Decoder, Encoder, Frame, Limits};
+use super::{Follower, Kind, Message, Packet, State};
+use crate::wire::{Buffer, Direction, VarInt};
+use crate::{Decode, Error, ErrorKind};
+
+/// The unframed ping of versions before 1.7. A handshake of 254 bytes starts `fe 01 00`.
+const LEGACY_PING: &[u8] = &[0xfe, 0x01, 0xfa];
+
+/// Both directions of one connection, for a client, a server, a proxy or an observer.
+///
+/// Every packet goes through it once, by [`decode`](Self::decode) or [`encode`](Self::encode), and
+/// it keeps the states and the compression in step. Encryption belongs to the caller's transport:
+/// after the packet that starts it, a direction is refused until
+/// [`assume_decrypted`](Self::assume_decrypted) is called.
+///
+/// ```
+/// use mobwire::modern::{Connection, EntityData, Follower, Message, Protocol, State};
+/// use mobwire::wire::{Direction::Clientbound, EntityId};
+///
+/// let in_play = Follower::resume(Protocol::V767, State::Play, Some(256));
+/// let (mut server, mut client) = (Connection::from(in_play), Connection::from(in_play));
+/// let update = Message::from(EntityData::new(EntityId(7), vec![]));
+///
+/// let mut bytes = Vec::new();
+/// server.encode(Clientbound, &update, &mut bytes)?;
+/// assert_eq!(bytes, [4, 0, 0x58, 7, 0xff]);
+///
+/// let packet = client.decode(Clientbound, &mut &bytes[..])?.unwrap();
+/// assert_eq!(packet.message()?, Some(update));
+/// # Ok::<(), mobwire::Error>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct Connection {
+    follower: Follower,
+    decoder: Decoder,
+    encoder: Encoder,
+    /// Whether what the server has said must still be [inferred](Self::inferring).
+    infers: bool,
+    /// The body being encoded, kept for its allocation.
+    body: Vec<u8>,
+}
+
+/// For a connection that is [under way](Follower::resume).
+impl From<Follower> for Connection {
+    fn from(follower: Follower) -> Self {
+        Self {
+            follower,
+            ..Self::default()
+        }
+    }
+}
+
+impl Connection {
+    /// At the start of a connection, with the game's limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// With other limits, in both directions.
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self {
+            decoder: Decoder::with_limits(limits),
+            encoder: Encoder::with_limits(limits),
+            ..self
+        }
+    }
+
+    /// For an observer who will not see Set Compression or Login Success: one that has only the
+    /// client's bytes, or that starts in [`State::Play`].
+    ///
+    /// Compression is taken to be on, at threshold 0, from the first frame that only makes sense
+    /// so. In protocol 763 the client is taken to be in play from its first id that login lacks.
+    pub fn inferring(self) -> Self {
+        Self {
+            infers: true,
+            ..self
+        }
+    }
+
+    /// The protocol, the states and the threshold.
+    pub fn follower(&self) -> &Follower {
+        &self.follower
+    }
+
+    /// See [`Follower::assume_decrypted`].
+    pub fn assume_decrypted(&mut self) {
+        self.follower.assume_decrypted();
+    }
+
+    /// Reads the packet at the front of `input`, and moves `input` past it.
+    ///
+    /// `Ok(None)` asks for more, and has consumed only empty frames. After an error the faulty
+    /// frame is at the front of `input`, and the state is as it was.
+    #[inline]
+    pub fn decode<'i: 'a, 'a>(
+        &'a mut self,
+        direction: Direction,
+        input: &mut &'i [u8],
+    ) -> Result<Option<Packet<'a>>, Error> {
+        Ok(self
+            .decode_framed(direction, input)?
+            .map(|(packet, _)| packet))
+    }
+
+    /// [`decode`](Self::decode), with the frame too, for a proxy to forward as it came.
+    #[inline]
+    pub fn decode_framed<'i: 'a, 'a>(
+        &'a mut self,
+        direction: Direction,
+        input: &mut &'i [u8],
+    ) -> Result<Option<(Packet<'a>, Frame<'a>)>, Error> {
+        if input.is_empty() {
+            return Ok(None);
+        }
+        let mut follower = self.follower;
+        follower.ensure_readable(direction)?;
+        self.refuse_legacy_ping(input.starts_with(LEGACY_PING))?;
+        let Some((sent, content)) = self
+            .decoder
+            .next_frame(input, follower.threshold.is_some())?
+        else {
+            return Ok(None);
+        };
+        if self.infers
+            && follower.threshold.is_none()
+            && self.looks_compressed(direction, sent, content)
+        {
+            follower.threshold = Some(0);
+        }
+        let is_checked = direction == Direction::Serverbound
+            || (follower.protocol()).is_none_or(|protocol| protocol.0.client_checks_threshold);
+        let least = (follower.threshold).map(|threshold| if is_checked { threshold } else { 0 });
+        let frame = self.decoder.open(sent, content, least)?;
+        if self.infers {
+            infer_play(&mut follower, direction, &frame)?;
+        }
+        let packet = follower.follow(direction, frame.id, frame.body)?;
+        // Compression starts only in login, and a frame that starts with zero settles nothing.
+        self.infers &= follower.state(direction) <= State::Login
+            || content[0] == 0 && follower.threshold.is_none();
+        self.follower = follower;
+        *input = &input[sent.len()..];
+        Ok(Some((packet, frame)))
+    }
+
+    /// For the end of a direction: fails if `rest`, the bytes not consumed, is the start of a frame.
+    pub fn finish(&self, rest: &[u8]) -> Result<(), Error> {
+        self.refuse_legacy_ping(!rest.is_empty() && LEGACY_PING.starts_with(rest))?;
+        self.decoder.finish(rest)
+    }
+
+    /// Appends a message's frame to `out`, under the id that it has in the present state. After an
+    /// error, `out` and the state are as they were.
+    pub fn encode(
+        &mut self,
+        direction: Direction,
+        message: &Message<'_>,
+        out: &mut impl Buffer,
+    ) -> Result<(), Error> {
+        let kind = message.kind();
+        let Some(id) = self.follower.id_of(direction, kind) else {
+            let reason = "this direction has no such packet in its present state";
+            return Err(Error::new(ErrorKind::Invalid { reason }, 0, kind.name()));
+        };
+        let mut body = core::mem::take(&mut self.body);
+        body.clear();
+        let outcome = message
+            .encode(&mut body, direction, self.follower.protocol())
+            .and_then(|()| self.encode_raw(direction, id, &body, out));
+        self.body = body;
+        outcome
+    }
+
+    /// [`encode`](Self::encode), for any id and a body that is already encoded.
+    /// [`Follower::id_of`] knows the ids that change the state.
+    #[inline]
+    pub fn encode_raw(
+        &mut self,
+        direction: Direction,
+        id: i32,
+        body: &[u8],
+        out: &mut impl Buffer,
+    ) -> Result<(), Error> {
+        let mut follower = self.follower;
+        follower.follow(direction, id, body)?;
+        // Set Compression itself goes out in the framing that it ends.
+        self.encoder
+            .encode(id, body, self.follower.threshold, out)?;
+        self.follower = follower;
+        Ok(())
+    }
+
+    #[inline]
+    fn refuse_legacy_ping(&self, starts_like_one: bool) -> Result<(), Error> {
+        let is_first = self.follower.state(Direction::Serverbound) == State::Handshake;
+        let reason = "a legacy server list ping, which has no frame";
+        ErrorKind::ensure(!(is_first && starts_like_one), reason)
+            .map_err(|kind| Error::new(kind, 0, ""))
+    }
+
+    /// Whether a frame is one of compressed framing, as far as its own bytes show.
+    #[cold]
+    fn looks_compressed(&mut self, direction: Direction, sent: &[u8], content: &[u8]) -> bool {
+        let state = self.follower.state(direction);
+        let [0, after_zero @ ..] = content else {
+            return self.decoder.open(sent, content, Some(0)).is_ok();
+        };
+        // The zero marks a stored packet, unless it is the id of a plain one.
+        let is_plain = match (direction, state) {
+            (_, State::Handshake | State::Status) => true,
+            (Direction::Clientbound, State::Play) => after_zero.is_empty(),
+            (Direction::Clientbound, _) => true,
+            (Direction::Serverbound, _) => {
+                let may_be_in_play = state == State::Play
+                    || self
+                        .follower
+                        .id_of(direction, Kind::LoginAcknowledged)
+                        .is_none();
+                let confirms_teleport =
+                    may_be_in_play && i32::decode_with(after_zero, VarInt).is_ok();
+                confirms_teleport || !self.follower.has_started_login
+            }
+        };
+        !is_plain
+    }
+}
+
+/// In protocol 763 the client enters play without a word.
+#[cold]
+fn infer_play(
+    follower: &mut Follower,
+    direction: Direction,
+    frame: &Frame<'_>,
+) -> Result<(), Error> {
+    if direction == Direction::Serverbound
+        && follower.state(direction) == State::Login
+        && follower.has_started_login
+        && !(1..=2).contains(&frame.id)
+    {
+        let protocol = follower
+            .supported()
+            .map_err(|kind| Error::new(kind, 0, ""))?;
+        if !protocol.0.has_configuration {
+            follower.enter_play();
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,230 @@
+//! Set Entity Data: up to 255 typed values that an entity shows to its viewers.
+//!
+//! An entry is an index, a serializer id and a value, and `0xff` ends the list. Values have no
+//! length, so one whose layout is unknown hides everything after it. That is kept as a [`Tail`],
+//! unless the caller's [`Sizer`](super::Sizer) knows how long the value is.
+//!
+//! ```
+//! use mobwire::modern::{EntityData, Opaque, Protocol, Sizing, entity_data::Value};
+//! use mobwire::{Decode, Encode};
+//!
+//! // A boolean, a value of a mod's serializer 256, and an int.
+//! let bytes = [1, 16, 8, 1, 17, 0x80, 2, 0xff, 18, 1, 5, 0xff];
+//! let data = EntityData::decode_with(&bytes, Protocol::V767)?;
+//! assert_eq!(data.entries.len(), 1);
+//! assert_eq!(data.tail.as_ref().map(|tail| tail.serializer), Some(256));
+//! assert_eq!(data.to_vec_with(Protocol::V767)?, bytes);
+//!
+//! let sizer = |opaque, _: &[u8]| (opaque == Opaque::Serializer(256)).then_some(1);
+//! let data = EntityData::decode_with(&bytes, Sizing::new(Protocol::V767).with_sizer(&sizer))?;
+//! assert_eq!(data.entries.iter().last().unwrap().value, Value::Int(5));
+//! # Ok::<(), mobwire::Error>(())
+//! ```
+
+mod family;
+mod tail;
+mod types;
+mod value;
+
+pub use family::Modern;
+pub use tail::Tail;
+pub use types::{BlockState, Custom, Facing, Pose, Quaternion, Rotations, Vector3, VillagerData};
+pub use value::{Value, ValueType};
+
+use super::Sizing;
+use crate::wire::{EntityId, List, Parsed, Quiet, Sink, Slot, Trace, VarInt, Verdict};
+use crate::{ErrorKind, Layout, model};
+
+/// The first index that a mod's subclass of `Mob`, `PathfinderMob` or `Monster` gets.
+pub const FIRST_MOB_INDEX: Slot = Slot(16);
+
+const END: u8 = 0xff;
+
+/// Entries in wire order. There may be none, and an index may come twice.
+pub type Entries<'a> = List<'a, Entry<'a>, Sizing<'a>>;
+
+/// The body of Set Entity Data. Its form is a [`Protocol`](super::Protocol) or a [`Sizing`].
+#[model]
+pub struct EntityData<'a> {
+    /// The entity.
+    pub entity_id: EntityId,
+    /// The entries; if there is a tail, only those before it.
+    pub entries: Entries<'a>,
+    /// The rest of the packet, from the first entry that could not be sized.
+    #[cfg_attr(
+        feature = "serde",
+        serde(default, skip_serializing_if = "Option::is_none")
+    )]
+    #[cfg_attr(feature = "arbitrary", arbitrary(default))]
+    pub tail: Option<Tail<'a>>,
+}
+
+impl<'a> EntityData<'a> {
+    /// A whole list, from a slice or a vector.
+    #[inline]
+    pub fn new(entity_id: EntityId, entries: impl Into<Entries<'a>>) -> Self {
+        Self {
+            entity_id,
+            entries: entries.into(),
+            tail: None,
+        }
+    }
+}
+
+impl<'a, F: Into<Sizing<'a>> + Copy> Layout<'a, F> for EntityData<'a> {
+    const NAME: &'static str = "entity_data";
+
+    #[inline(always)]
+    fn parse(input: &'a [u8], form: F, trace: &mut impl Trace) -> Parsed<'a, Self> {
+        let sizing = form.into();
+        let (input, entity_id) = trace.field("entity_id", input, VarInt)?;
+        let (rest, entries) = trace.nest(
+            "entries",
+            input,
+            #[inline(always)]
+            |trace| scan(input, sizing, trace),
+        )?;
+        let (rest, tail) = if rest.first().is_none_or(|&byte| byte == END) {
+            (trace.field::<u8, _>("end", rest, ())?.0, None)
+        } else {
+            let (rest, tail) = trace.field("tail", rest, sizing.protocol)?;
+            (rest, Some(tail))
+        };
+        Ok((
+            rest,
+            Self {
+                entity_id,
+                entries,
+                tail,
+            },
+        ))
+    }
+
+    #[inline]
+    fn write(&self, out: &mut impl Sink, form: F) -> Verdict {
+        let sizing = form.into();
+        out.field("entity_id", &self.entity_id, VarInt)?;
+        out.nest("entries", |out| self.entries.write_elements(out, sizing))?;
+        let Some(tail) = &self.tail else {
+            return END.write(out, ());
+        };
+        let reason = "a tail, where the list must be whole";
+        out.checked_field("tail", tail, sizing.protocol, |_| {
+            ErrorKind::ensure(sizing.keeps_tail, reason)
+        })
+    }
+}
+
+/// Checks entries up to the terminator, the end of the input, or the start of a tail.
+#[inline(always)]
+fn scan<'a, T: Trace>(
+    input: &'a [u8],
+    sizing: Sizing<'a>,
+    trace: &mut T,
+) -> Parsed<'a, Entries<'a>> {
+    let (mut rest, mut count) = (input, 0);
+    while rest.first().is_some_and(|&byte| byte != END) {
+        rest = match Entry::parse_common(rest, sizing).filter(|_| !T::EVERY_FIELD) {
+            Some((rest, _)) => rest,
+            None => match check_entry(count, rest, &sizing, trace)? {
+                (rest, true) => rest,
+                (_, false) => break,
+            },
+        };
+        count += 1;
+    }
+    let checked = &input[..input.len() - rest.len()];
+    Ok((rest, List::from_checked(checked, count, sizing)?))
+}
+
+/// Steps over any entry, or gives `false` if a tail starts here.
+#[inline(never)]
+fn check_entry<'a, T: Trace>(
+    number: usize,
+    input: &'a [u8],
+    sizing: &Sizing<'a>,
+    trace: &mut T,
+) -> Parsed<'a, bool> {
+    // A trace cannot back out of a field that has failed, so it sees no entry that starts a tail.
+    match Entry::parse_any(input, sizing, &mut Quiet) {
+        Err(nom::Err::Error(ErrorKind::Unsized { .. })) if sizing.keeps_tail => Ok((input, false)),
+        parsed if !T::EVERY_FIELD => parsed.map(|(rest, _)| (rest, true)),
+        _ => trace
+            .element(number, input, |trace| {
+                Entry::parse_any(input, sizing, trace)
+            })
+            .map(|(rest, _)| (rest, true)),
+    }
+}
+
+/// A value and its index.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct Entry<'a> {
+    /// 0 to 254.
+    pub index: Slot,
+    /// The value, which also gives the serializer.
+    #[cfg_attr(feature = "serde", serde(flatten))]
+    pub value: Value<'a>,
+}
+
+impl<'a> Entry<'a> {
+    /// The short way, for a well-formed entry of a type that most updates are made of.
+    #[inline(always)]
+    fn parse_common(input: &'a [u8], sizing: Sizing<'a>) -> Option<(&'a [u8], Self)> {
+        // No table reaches 128 ids, so the first byte of a longer VarInt finds nothing.
+        let (&[index, serializer], input) = input.split_first_chunk()?;
+        let value_type = sizing.protocol.value_type(serializer.into())?;
+        let (rest, value) = Value::parse_common(input, value_type)?;
+        Some((
+            rest,
+            Self {
+                index: Slot(index),
+                value,
+            },
+        ))
+    }
+
+    #[inline(never)]
+    fn parse_any(input: &'a [u8], sizing: &Sizing<'a>, trace: &mut impl Trace) -> Parsed<'a, Self> {
+        let (input, index) = trace.field("index", input, ())?;
+        let (input, serializer) = trace.field("serializer", input, VarInt)?;
+        let value_type = sizing.protocol.value_type(serializer);
+        let form = (value_type.unwrap_or(ValueType::Custom(serializer)), *sizing);
+        let (rest, value) = trace.field("value", input, form)?;
+        Ok((rest, Self { index, value }))
+    }
+}
+
+impl<'a> Layout<'a, Sizing<'a>> for Entry<'a> {
+    #[inline(always)]
+    fn parse(input: &'a [u8], sizing: Sizing<'a>, trace: &mut impl Trace) -> Parsed<'a, Self> {
+        match Self::parse_common(input, sizing) {
+            Some(parsed) => Ok(parsed),
+            None => Self::parse_any(input, &sizing, trace),
+        }
+    }
+
+    #[inline]
+    fn write(&self, out: &mut impl Sink, sizing: Sizing<'a>) -> Verdict {
+        let value_type = self.value.value_type();
+        out.checked_field("index", &self.index, (), check_index)?;
+        out.nest("serializer", |out| {
+            let reason = "this protocol has no serializer for that type";
+            let serializer = sizing.protocol.serializer(value_type);
+            serializer
+                .ok_or(ErrorKind::Invalid { reason })?
+                .write(out, VarInt)
+        })?;
+        out.field("value", &self.value, (value_type, sizing))
+    }
+}
+
+#[inline]
+fn check_index(index: &Slot) -> Verdict {
+    ErrorKind::ensure(
+        index.0 != END,
+        "index 255 would be read as the end of the list",
+    )
+}

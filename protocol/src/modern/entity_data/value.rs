@@ -1,0 +1,323 @@
+//! The types of value that the game's serializers carry.
+
+use alloc::borrow::{Cow, ToOwned};
+use core::fmt;
+
+use super::types::{
+    BlockState, Custom, Facing, Pose, Quaternion, Rotations, Vector3, VillagerData, ZeroIsNone,
+};
+use crate::modern::shape::{Part, Span};
+use crate::modern::units::{CompoundTag, STRING};
+use crate::modern::{BlockPos, Component, Opaque, Sizing, Uuid, tables};
+use crate::wire::{Blob, Flagged, Float, Parsed, Quiet, Sink, Trace, VarInt, Verdict, nbt::Nbt};
+use crate::{ErrorKind, Layout, model};
+
+macro_rules! values {
+    (
+        $protocol:ident;
+        common { $($(#[$c_doc:meta])* $c_name:literal $common:ident($c_ty:ty) = $c_form:expr,)* }
+        plain { $($(#[$p_doc:meta])* $p_name:literal $plain:ident($(#[$p_attribute:meta])? $p_ty:ty) = $p_form:expr,)* }
+        borrowing { $($(#[$b_doc:meta])* $b_name:literal $borrowing:ident($b_ty:ty) = $b_form:expr,)* }
+        spans { $($(#[$s_doc:meta])* $s_name:literal $span:ident = $shape:expr,)* }
+    ) => {
+        /// A value in entity data. Not every protocol has every type.
+        ///
+        /// A [`Blob`] here is the value's bytes as they travel in one protocol. They are checked
+        /// when decoded, and again when encoded.
+        #[model]
+        #[cfg_attr(feature = "serde", serde(tag = "type", content = "value"))]
+        #[non_exhaustive]
+        #[repr(u8)]
+        pub enum Value<'a> {
+            $($(#[$c_doc])* $common($c_ty),)*
+            $($(#[$p_doc])* $plain($(#[$p_attribute])? $p_ty),)*
+            $($(#[$b_doc])* $borrowing($b_ty),)*
+            $($(#[$s_doc])* $span(Blob<'a>),)*
+            /// A mod's own.
+            Custom(Custom<'a>),
+        }
+
+        /// The type of a [`Value`]. A [`Protocol`](crate::modern::Protocol) gives its serializer id.
+        #[model]
+        #[derive(Copy, Hash)]
+        #[non_exhaustive]
+        pub enum ValueType {
+            $($(#[$c_doc])* $common,)*
+            $($(#[$p_doc])* $plain,)*
+            $($(#[$b_doc])* $borrowing,)*
+            $($(#[$s_doc])* $span,)*
+            /// A mod's own, with its serializer id.
+            Custom(i32),
+        }
+
+        impl ValueType {
+            /// The name in JSON and in errors.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$common => $c_name,)*
+                    $(Self::$plain => $p_name,)*
+                    $(Self::$borrowing => $b_name,)*
+                    $(Self::$span => $s_name,)*
+                    Self::Custom(_) => "custom",
+                }
+            }
+        }
+
+        impl<'a> Value<'a> {
+            /// The value's type.
+            #[inline]
+            pub fn value_type(&self) -> ValueType {
+                match self {
+                    $(Self::$common(_) => ValueType::$common,)*
+                    $(Self::$plain(_) => ValueType::$plain,)*
+                    $(Self::$borrowing(_) => ValueType::$borrowing,)*
+                    $(Self::$span(_) => ValueType::$span,)*
+                    Self::Custom(custom) => ValueType::Custom(custom.serializer),
+                }
+            }
+
+            /// A copy that borrows nothing.
+            pub fn to_static(&self) -> Value<'static> {
+                match self {
+                    $(Self::$common(value) => Value::$common(*value),)*
+                    $(Self::$plain(value) => Value::$plain(*value),)*
+                    $(Self::$borrowing(value) => Value::$borrowing(value.to_static()),)*
+                    $(Self::$span(bytes) => Value::$span(bytes.to_static()),)*
+                    Self::Custom(Custom { serializer, bytes }) => Value::Custom(Custom {
+                        serializer: *serializer,
+                        bytes: bytes.to_static(),
+                    }),
+                }
+            }
+
+            /// Reads a value of a type that is worth inlining, if it is well formed.
+            #[inline(always)]
+            pub(super) fn parse_common(input: &'a [u8], value_type: ValueType) -> Option<(&'a [u8], Self)> {
+                $(if matches!(value_type, ValueType::$common) {
+                    let (rest, value) = <$c_ty>::parse(input, $c_form, &mut Quiet).ok()?;
+                    return Some((rest, Self::$common(value)));
+                })*
+                None
+            }
+        }
+
+        impl Value<'static> {
+            /// Becomes a copy of `other`, in the allocation that it already has.
+            #[inline]
+            pub fn assign(&mut self, other: &Value<'_>) {
+                match (self, other) {
+                    $((Self::$common(own), Value::$common(value)) => *own = *value,)*
+                    $((Self::$borrowing(own), Value::$borrowing(value)) => value.copy_into(own),)*
+                    $((Self::$span(own), Value::$span(bytes)) => own.assign(bytes),)*
+                    (Self::Custom(own), Value::Custom(custom)) => {
+                        own.serializer = custom.serializer;
+                        own.bytes.assign(&custom.bytes);
+                    }
+                    (own, other) => *own = other.to_static(),
+                }
+            }
+        }
+
+        impl<'a> Layout<'a, (ValueType, Sizing<'_>)> for Value<'a> {
+            fn parse(
+                input: &'a [u8],
+                (value_type, sizing): (ValueType, Sizing<'_>),
+                trace: &mut impl Trace,
+            ) -> Parsed<'a, Self> {
+                let $protocol = sizing.protocol;
+                match value_type {
+                    $(ValueType::$common => wrap(<$c_ty>::parse(input, $c_form, trace), Self::$common),)*
+                    $(ValueType::$plain => wrap(<$p_ty>::parse(input, $p_form, trace), Self::$plain),)*
+                    $(ValueType::$borrowing => wrap(<$b_ty>::parse(input, $b_form, trace), Self::$borrowing),)*
+                    $(ValueType::$span => wrap(Blob::parse(input, Span($shape, sizing), trace), Self::$span),)*
+                    ValueType::Custom(serializer) => {
+                        let (rest, bytes) = sizing.take(Opaque::Serializer(serializer), input)?;
+                        Ok((rest, Self::Custom(Custom { serializer, bytes: bytes.into() })))
+                    }
+                }
+            }
+
+            fn write(&self, out: &mut impl Sink, form: (ValueType, Sizing<'_>)) -> Verdict {
+                let (value_type, sizing) = form;
+                let $protocol = sizing.protocol;
+                ErrorKind::ensure(self.value_type() == value_type, "the value is of another type")?;
+                match self {
+                    $(Self::$common(value) => value.write(out, $c_form),)*
+                    $(Self::$plain(value) => value.write(out, $p_form),)*
+                    $(Self::$borrowing(value) => value.write(out, $b_form),)*
+                    $(Self::$span(bytes) => bytes.write(out, Span($shape, sizing)),)*
+                    Self::Custom(custom) => {
+                        Quiet.whole::<Value<'_>, _>(&custom.bytes, form)?;
+                        out.put(&custom.bytes);
+                        Ok(())
+                    }
+                }
+            }
+        }
+    };
+}
+
+values! {
+    protocol;
+    common {
+        /// Any byte but zero is true.
+        "boolean" Boolean(bool) = (),
+        /// A signed byte, often of flags.
+        "byte" Byte(i8) = (),
+        /// A signed int.
+        "int" Int(i32) = VarInt,
+        /// A float.
+        "float" Float(Float) = (),
+    }
+    plain {
+        /// A signed long.
+        "long" Long(#[cfg_attr(feature = "serde", serde(with = "crate::wire::json::long"))] i64) = VarInt,
+        /// Three angles.
+        "rotations" Rotations(Rotations) = (),
+        /// A block's position.
+        "block_pos" BlockPos(BlockPos) = (),
+        /// A block's position, or none.
+        "optional_block_pos" OptionalBlockPos(Option<BlockPos>) = Flagged(()),
+        /// A face of a block.
+        "direction" Direction(Facing) = (),
+        /// An owner or another entity, or none.
+        "optional_uuid" OptionalUuid(Option<Uuid>) = Flagged(()),
+        /// A block state.
+        "block_state" BlockState(BlockState) = (),
+        /// A block state other than air, or none.
+        "optional_block_state" OptionalBlockState(Option<BlockState>) = ZeroIsNone(0),
+        /// A villager's type, profession and level.
+        "villager_data" VillagerData(VillagerData) = (),
+        /// A number, usually an entity's id, or none.
+        "optional_unsigned_int" OptionalUnsignedInt(Option<u32>) = ZeroIsNone(1),
+        /// A pose.
+        "pose" Pose(Pose) = (),
+        /// Three floats.
+        "vector3" Vector3(Vector3) = (),
+        /// Four floats.
+        "quaternion" Quaternion(Quaternion) = (),
+        /// A registry id.
+        "cat_variant" CatVariant(i32) = VarInt,
+        /// A registry id, from protocol 775.
+        "cat_sound_variant" CatSoundVariant(i32) = VarInt,
+        /// A registry id, from protocol 775.
+        "cow_variant" CowVariant(i32) = VarInt,
+        /// A registry id, from protocol 775.
+        "cow_sound_variant" CowSoundVariant(i32) = VarInt,
+        /// A registry id, from protocol 775.
+        "wolf_sound_variant" WolfSoundVariant(i32) = VarInt,
+        /// A registry id.
+        "frog_variant" FrogVariant(i32) = VarInt,
+        /// A registry id, from protocol 775.
+        "pig_variant" PigVariant(i32) = VarInt,
+        /// A registry id, from protocol 775.
+        "pig_sound_variant" PigSoundVariant(i32) = VarInt,
+        /// A registry id, from protocol 775.
+        "chicken_variant" ChickenVariant(i32) = VarInt,
+        /// A registry id, from protocol 775.
+        "chicken_sound_variant" ChickenSoundVariant(i32) = VarInt,
+        /// A registry id, from protocol 775.
+        "zombie_nautilus_variant" ZombieNautilusVariant(i32) = VarInt,
+        /// An ordinal.
+        "sniffer_state" SnifferState(i32) = VarInt,
+        /// An ordinal, from protocol 767.
+        "armadillo_state" ArmadilloState(i32) = VarInt,
+        /// An ordinal, from protocol 775.
+        "copper_golem_state" CopperGolemState(i32) = VarInt,
+        /// An ordinal, from protocol 775.
+        "weathering_copper_state" WeatheringCopperState(i32) = VarInt,
+        /// 0 left, 1 right; from protocol 775.
+        "humanoid_arm" HumanoidArm(i32) = VarInt,
+    }
+    borrowing {
+        /// Up to 32,767 UTF-16 units.
+        "string" String(Cow<'a, str>) = STRING,
+        /// A text component.
+        "text" Text(Component<'a>) = protocol,
+        /// A text component, such as an entity's name, or none.
+        "optional_text" OptionalText(Option<Component<'a>>) = Flagged(protocol),
+        /// A compound, up to protocol 769. Only 763 may have none.
+        "compound_tag" CompoundTag(Option<Nbt<'a>>) = CompoundTag(protocol),
+    }
+    spans {
+        /// An item stack.
+        "item_stack" ItemStack = &[Part::ItemStack],
+        /// A particle's type and data.
+        "particle" Particle = &[Part::Particle],
+        /// A count of particles and them, from protocol 767.
+        "particle_list" ParticleList = &[Part::List(&[Part::Particle])],
+        /// A wolf variant, from protocol 767.
+        "wolf_variant" WolfVariant = protocol.0.wolf_variant,
+        /// A dimension and a block's position, or none.
+        "optional_global_pos" OptionalGlobalPos = tables::OPTIONAL_GLOBAL_POS,
+        /// A painting.
+        "painting_variant" PaintingVariant = protocol.0.painting_variant,
+        /// A player's profile and skin, from protocol 775.
+        "resolvable_profile" ResolvableProfile = tables::PROFILE,
+    }
+}
+
+#[inline(always)]
+fn wrap<'a, T>(parsed: Parsed<'a, T>, variant: impl Fn(T) -> Value<'a>) -> Parsed<'a, Value<'a>> {
+    parsed.map(|(rest, value)| (rest, variant(value)))
+}
+
+impl fmt::Display for ValueType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Custom(serializer) => write!(f, "serializer {serializer}"),
+            _ => f.pad(self.name()),
+        }
+    }
+}
+
+/// The contents of a value that may borrow from a packet.
+pub(super) trait Contents {
+    type Static;
+
+    fn to_static(&self) -> Self::Static;
+
+    /// Makes `target` a copy, in the allocation that it already has.
+    fn copy_into(&self, target: &mut Self::Static);
+}
+
+macro_rules! contents {
+    ($($ty:ty => $static:ty, |$own:ident, $target:ident| $to_static:expr, $copy_into:expr;)*) => {$(
+        impl Contents for $ty {
+            type Static = $static;
+
+            fn to_static(&self) -> $static {
+                let $own = self;
+                $to_static
+            }
+
+            fn copy_into(&self, $target: &mut $static) {
+                let $own = self;
+                $copy_into;
+            }
+        }
+    )*};
+}
+
+contents! {
+    Blob<'_> => Blob<'static>, |own, target| own.clone().into_owned(), target.assign(own);
+    Nbt<'_> => Nbt<'static>, |own, target| Nbt(own.0.to_static()), target.0.assign(own);
+    Component<'_> => Component<'static>, |own, target| own.clone().into_owned(), target.assign(own);
+    Cow<'_, str> => Cow<'static, str>,
+        |own, target| own.clone().into_owned().into(), (**own).clone_into(target.to_mut());
+}
+
+impl<T: Contents> Contents for Option<T> {
+    type Static = Option<T::Static>;
+
+    fn to_static(&self) -> Self::Static {
+        self.as_ref().map(T::to_static)
+    }
+
+    fn copy_into(&self, target: &mut Self::Static) {
+        match (self, target) {
+            (Some(own), Some(target)) => own.copy_into(target),
+            (_, target) => *target = self.to_static(),
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! The state of a connection, followed from its packets.
+
+use core::fmt;
+
+use super::{Handshake, Intent, Kind, Packet, Protocol, SetCompression};
+use crate::wire::Direction::{self, Clientbound, Serverbound};
+use crate::{Decode, Error, ErrorKind, model};
+
+/// Which set of packets one direction of a connection uses.
+#[model]
+#[derive(Copy, Hash, PartialOrd, Ord)]
+pub enum State {
+    /// Before the client's first packet.
+    Handshake,
+    /// The server is being listed.
+    Status,
+    /// Authentication, compression and mods' queries.
+    Login,
+    /// Registries and channels, from protocol 767.
+    Configuration,
+    /// The game.
+    Play,
+    /// The server has sent Disconnect in login or configuration.
+    Closed,
+}
+
+impl State {
+    /// The name in JSON.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Handshake => "handshake",
+            Self::Status => "status",
+            Self::Login => "login",
+            Self::Configuration => "configuration",
+            Self::Play => "play",
+            Self::Closed => "closed",
+        }
+    }
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Follows a connection through handshake, login, configuration and play, from ids and bodies.
+///
+/// Show it every packet of both directions, in the order in which they were sent or received. It
+/// reads only those that change the state, and a refused packet changes nothing.
+///
+/// A client with an unsupported protocol is followed through status and up to Login Success, so
+/// that a server can still answer it or turn it away.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Follower {
+    /// The protocol, or the unsupported number that the handshake gave.
+    protocol: Result<Protocol, Option<i32>>,
+    /// By direction, as is `encrypted`.
+    states: [State; 2],
+    encrypted: [bool; 2],
+    transport_decrypts: bool,
+    pub(super) threshold: Option<usize>,
+    /// Whether Login Start has passed, after which the client has no id 0 in login.
+    pub(super) has_started_login: bool,
+}
+
+impl Follower {
+    /// At the start of a connection. The handshake gives the protocol.
+    pub const fn new() -> Self {
+        Self {
+            protocol: Err(None),
+            states: [State::Handshake; 2],
+            encrypted: [false; 2],
+            transport_decrypts: false,
+            threshold: None,
+            has_started_login: false,
+        }
+    }
+
+    /// Part-way through a connection, with both directions in `state`. What a server sends begins
+    /// in [`State::Login`], with no threshold.
+    pub const fn resume(protocol: Protocol, state: State, threshold: Option<usize>) -> Self {
+        Self {
+            protocol: Ok(protocol),
+            states: [state; 2],
+            threshold,
+            has_started_login: matches!(state, State::Play),
+            ..Self::new()
+        }
+    }
+
+    /// The protocol, once it is known and if it is supported.
+    #[inline]
+    pub fn protocol(&self) -> Option<Protocol> {
+        self.protocol.ok()
+    }
+
+    /// The state of the next packet in that direction.
+    #[inline]
+    pub fn state(&self, direction: Direction) -> State {
+        self.states[direction as usize]
+    }
+
+    /// The size from which packets are compressed, if compression is on.
+    #[inline]
+    pub fn threshold(&self) -> Option<usize> {
+        self.threshold
+    }
+
+    /// Whether that direction has turned to ciphertext, and nobody has said that it is
+    /// [decrypted](Self::assume_decrypted). Its packets are then refused.
+    #[inline]
+    pub fn is_encrypted(&self, direction: Direction) -> bool {
+        self.encrypted[direction as usize] && !self.transport_decrypts
+    }
+
+    /// Says that the caller's transport encrypts and decrypts, so that the bytes here stay plain.
+    pub fn assume_decrypted(&mut self) {
+        self.transport_decrypts = true;
+    }
+
+    /// The id of a packet in that direction's present state, if it has one there.
+    pub fn id_of(&self, direction: Direction, kind: Kind) -> Option<i32> {
+        let known = self.ids(direction).iter().find(|(_, known)| *known == kind);
+        known.map(|(id, _)| *id)
+    }
+
+    /// Takes the next packet of one direction. An error's offset counts from the start of `body`.
+    #[inline]
+    pub fn follow<'a>(
+        &mut self,
+        direction: Direction,
+        id: i32,
+        body: &'a [u8],
+    ) -> Result<Packet<'a>, Error> {
+        self.ensure_readable(direction)?;
+        if id < 0 {
+            return Err(Error::new(ErrorKind::unknown("packet id", id), 0, ""));
+        }
+        let known = self.ids(direction).iter().find(|(known, _)| *known == id);
+        let packet = Packet {
+            direction,
+            state: self.state(direction),
+            protocol: self.protocol(),
+            id,
+            kind: known.map(|(_, kind)| *kind),
+            body,
+        };
+        let leaves_play = matches!(
+            packet.kind,
+            Some(Kind::StartConfiguration | Kind::AcknowledgeConfiguration)
+        );
+        if packet.state != State::Play || leaves_play {
+            *self = self.after(&packet)?;
+        }
+        Ok(packet)
+    }
+
+    #[inline]
+    pub(super) fn ensure_readable(&self, direction: Direction) -> Result<(), Error> {
+        let reason = match (self.state(direction), direction) {
+            _ if self.is_encrypted(direction) => {
+                "the connection is encrypted from here on, and encryption belongs to the caller's \
+                 transport"
+            }
+            (State::Handshake, Clientbound) => "the server sends before the client's handshake",
+            (State::Closed, _) => "the server sends after its Disconnect",
+            _ => return Ok(()),
+        };
+        Err(Error::new(ErrorKind::Invalid { reason }, 0, ""))
+    }
+
+    #[inline]
+    fn ids(&self, direction: Direction) -> &'static [(i32, Kind)] {
+        match (self.state(direction), direction, self.protocol) {
+            (State::Play, Clientbound, Ok(protocol)) => protocol.0.clientbound_play,
+            (State::Play, Serverbound, Ok(protocol)) => protocol.0.serverbound_play,
+            (State::Handshake, Serverbound, _) => &[(0, Kind::Handshake)],
+            (State::Login, Clientbound, _) => &[
+                (0, Kind::Disconnect),
+                (1, Kind::EncryptionRequest),
+                (2, Kind::LoginSuccess),
+                (3, Kind::SetCompression),
+                (4, Kind::LoginQuery),
+            ],
+            (State::Login, Serverbound, protocol) => {
+                const IDS: &[(i32, Kind)] = &[
+                    (0, Kind::LoginStart),
+                    (1, Kind::EncryptionResponse),
+                    (2, Kind::LoginAnswer),
+                    (3, Kind::LoginAcknowledged),
+                ];
+                let lacks_last = protocol.is_ok_and(|protocol| !protocol.0.has_configuration);
+                &IDS[..IDS.len() - usize::from(lacks_last)]
+            }
+            (State::Configuration, Clientbound, _) => &[
+                (1, Kind::CustomPayload),
+                (2, Kind::Disconnect),
+                (3, Kind::FinishConfiguration),
+            ],
+            (State::Configuration, Serverbound, _) => {
+                &[(2, Kind::CustomPayload), (3, Kind::FinishConfiguration)]
+            }
+            _ => &[],
+        }
+    }
+
+    #[inline(never)]
+    fn after(mut self, packet: &Packet<'_>) -> Result<Self, Error> {
+        let Some(kind) = packet.kind else {
+            if packet.state == State::Handshake {
+                let kind = ErrorKind::unknown("handshake packet id", packet.id);
+                return Err(Error::new(kind, 0, ""));
+            }
+            return Ok(self);
+        };
+        let refuse = |fault| Error::new(fault, 0, kind.name());
+        let side = packet.direction as usize;
+        let if_empty = |state| match packet.body.len() {
+            0 => Ok(state),
+            count => Err(refuse(ErrorKind::TrailingBytes { count })),
+        };
+        match kind {
+            Kind::Handshake => self
+                .shake_hands(&Handshake::decode(packet.body)?)
+                .map_err(refuse)?,
+            Kind::SetCompression => {
+                self.threshold = SetCompression::decode(packet.body)?
+                    .threshold
+                    .try_into()
+                    .ok();
+            }
+            Kind::EncryptionRequest | Kind::EncryptionResponse => self.encrypted[side] = true,
+            Kind::LoginStart => self.has_started_login = true,
+            Kind::Disconnect => self.states[side] = State::Closed,
+            Kind::LoginSuccess if self.supported().map_err(refuse)?.0.has_configuration => {
+                self.states[side] = State::Configuration;
+            }
+            Kind::LoginSuccess => self.enter_play(),
+            Kind::LoginAcknowledged | Kind::StartConfiguration | Kind::AcknowledgeConfiguration => {
+                self.supported().map_err(refuse)?;
+                self.states[side] = if_empty(State::Configuration)?;
+            }
+            Kind::FinishConfiguration => self.states[side] = if_empty(State::Play)?,
+            _ => {}
+        }
+        Ok(self)
+    }
+
+    fn shake_hands(&mut self, handshake: &Handshake<'_>) -> Result<(), ErrorKind> {
+        self.protocol = Protocol::try_from(handshake.protocol).or(Err(Some(handshake.protocol)));
+        if self
+            .protocol
+            .is_ok_and(|protocol| !protocol.0.has_configuration)
+        {
+            let reason = "this protocol has no transfers";
+            ErrorKind::ensure(handshake.intent != Intent::TRANSFER, reason)?;
+        }
+        self.states = match handshake.intent {
+            Intent::STATUS => [State::Status; 2],
+            _ => [State::Login; 2],
+        };
+        Ok(())
+    }
+
+    pub(super) fn enter_play(&mut self) {
+        self.states = [State::Play; 2];
+    }
+
+    pub(super) fn supported(&self) -> Result<Protocol, ErrorKind> {
+        self.protocol
+            .map_err(|number| ErrorKind::unknown("protocol", number.unwrap_or_default()))
+    }
+}
+
+impl Default for Follower {
+    fn default() -> Self {
+        Self::new()
+    }
+}

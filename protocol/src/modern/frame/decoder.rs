@@ -1,0 +1,204 @@
+//! Reading frames.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use flate2::{Decompress, FlushDecompress, Status};
+
+use super::{Frame, LENGTH_BYTES, Limits};
+use crate::wire::{Length, Quiet, VarInt, Verdict};
+use crate::{Error, ErrorKind, Layout};
+
+/// Deflate gives at most 258 bytes for two bits.
+const BEST_RATIO: usize = 1032;
+
+/// Reads frames from bytes that arrive in any pieces.
+///
+/// It holds no input, only an inflater and a buffer that are made for the first compressed frame
+/// and used again, so one can serve both directions of a connection.
+#[derive(Default)]
+pub struct Decoder {
+    limits: Limits,
+    inflater: Option<Decompress>,
+    /// It only grows, so that no byte is cleared twice.
+    buffer: Vec<u8>,
+}
+
+impl Decoder {
+    /// One with the game's limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// One with other limits.
+    pub fn with_limits(limits: Limits) -> Self {
+        Self {
+            limits,
+            ..Self::default()
+        }
+    }
+
+    /// Reads the frame at the front of `input`, and moves `input` past it. `threshold` is `None`
+    /// until compression is on.
+    ///
+    /// `Ok(None)` asks for more, and has consumed only empty frames, which the game ignores. After
+    /// an error the faulty frame is at the front of `input`, and the offset counts from there.
+    #[inline(always)]
+    pub fn decode<'i: 'a, 'a>(
+        &'a mut self,
+        input: &mut &'i [u8],
+        threshold: Option<usize>,
+    ) -> Result<Option<Frame<'a>>, Error> {
+        let Some((sent, content)) = self.next_frame(input, threshold.is_some())? else {
+            return Ok(None);
+        };
+        let frame = self.open(sent, content, threshold)?;
+        *input = &input[sent.len()..];
+        Ok(Some(frame))
+    }
+
+    /// The size of the frame at the front of `input`, once all of it is there. It is not opened, so
+    /// this can step over one that [`decode`](Self::decode) has refused for what it holds.
+    #[inline]
+    pub fn boundary(&self, input: &[u8]) -> Result<Option<usize>, Error> {
+        Ok(self.split(input)?.map(|(sent, _)| sent.len()))
+    }
+
+    /// For the end of the stream: fails if `rest`, the bytes not consumed, is the start of a frame.
+    pub fn finish(&self, rest: &[u8]) -> Result<(), Error> {
+        if rest.is_empty() || self.split(rest)?.is_some() {
+            return Ok(());
+        }
+        let cut = VarInt.parse_bytes(rest).map_err(ErrorKind::from);
+        cut.map(drop).map_err(|kind| Error::new(kind, 0, "frame"))
+    }
+
+    /// Drops empty frames, and gives the next whole one and the part of it after its length.
+    #[inline(always)]
+    pub(in crate::modern) fn next_frame<'i>(
+        &self,
+        input: &mut &'i [u8],
+        is_compressed: bool,
+    ) -> Result<Option<Split<'i>>, Error> {
+        loop {
+            match self.split(input)? {
+                Some((sent, content)) if content.is_empty() || is_compressed && content == [0] => {
+                    core::hint::cold_path();
+                    *input = &input[sent.len()..];
+                }
+                frame => return Ok(frame),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn split<'i>(&self, input: &'i [u8]) -> Result<Option<Split<'i>>, Error> {
+        let (length, start) = match *input {
+            [low @ ..0x80, ..] => (usize::from(low), 1),
+            _ => match long_length(input)? {
+                Some(found) => found,
+                None => return Ok(None),
+            },
+        };
+        ErrorKind::ensure_at_most(length, self.limits.frame, "bytes")
+            .map_err(|kind| refuse(kind, 0, "frame.length"))?;
+        let sent = input.get(..start + length);
+        Ok(sent.map(|sent| (sent, &sent[start..])))
+    }
+
+    #[inline(always)]
+    pub(in crate::modern) fn open<'a>(
+        &'a mut self,
+        sent: &'a [u8],
+        content: &'a [u8],
+        threshold: Option<usize>,
+    ) -> Result<Frame<'a>, Error> {
+        let start = sent.len() - content.len();
+        let (packet, is_compressed) = match (threshold, content) {
+            (None, packet) | (Some(_), [0, packet @ ..]) => (packet, false),
+            (Some(threshold), _) => self.unpack(content, start, threshold)?,
+        };
+        let (body, id) = i32::parse(packet, VarInt, &mut Quiet)
+            .map_err(|error| refuse(error.into(), start, "frame.id"))?;
+        Ok(Frame {
+            id,
+            body,
+            sent,
+            is_compressed,
+        })
+    }
+
+    /// The packet in `content`, which starts at `offset`, and whether it was compressed.
+    #[inline(never)]
+    fn unpack<'a>(
+        &'a mut self,
+        content: &'a [u8],
+        offset: usize,
+        threshold: usize,
+    ) -> Result<(&'a [u8], bool), Error> {
+        let bad_size = |kind| refuse(kind, offset, "frame.inflated_size");
+        let (data, size) = VarInt
+            .parse_length(content, "bytes")
+            .map_err(|error| bad_size(error.into()))?;
+        if size == 0 {
+            return Ok((data, false));
+        }
+        ErrorKind::ensure_at_most(size, self.limits.inflated, "bytes").map_err(bad_size)?;
+        let reason = "a packet below the threshold is compressed";
+        ErrorKind::ensure(size >= threshold, reason).map_err(bad_size)?;
+        self.inflate(data, size)
+            .map_err(|kind| refuse(kind, offset + content.len() - data.len(), "frame.data"))?;
+        Ok((&self.buffer[..size], true))
+    }
+
+    fn inflate(&mut self, data: &[u8], size: usize) -> Verdict {
+        let too_short = "the data inflates to less than its declared size";
+        ErrorKind::ensure(size / BEST_RATIO <= data.len(), too_short)?;
+        // One byte to spare tells a stream that is too long from one that is cut short.
+        if self.buffer.len() <= size {
+            self.buffer.resize(size + 1, 0);
+        }
+        let inflater = self.inflater.get_or_insert_with(|| Decompress::new(true));
+        inflater.reset(true);
+        let status = inflater.decompress(data, &mut self.buffer[..=size], FlushDecompress::Finish);
+        let inflated = inflater.total_out() as usize;
+        let too_long = "the data inflates to more than its declared size";
+        ErrorKind::ensure(inflated <= size, too_long)?;
+        let is_whole = matches!(status, Ok(Status::StreamEnd));
+        ErrorKind::ensure(is_whole, "the data is not a whole zlib stream")?;
+        ErrorKind::ensure(inflated == size, too_short)?;
+        match data.len() - inflater.total_in() as usize {
+            0 => Ok(()),
+            count => Err(ErrorKind::TrailingBytes { count }),
+        }
+    }
+}
+
+/// A whole frame, and the part of it after its length.
+type Split<'i> = (&'i [u8], &'i [u8]);
+
+/// A length of any width and that width, once it has all arrived.
+#[inline]
+fn long_length(input: &[u8]) -> Result<Option<(usize, usize)>, Error> {
+    let prefix = &input[..input.len().min(LENGTH_BYTES)];
+    match VarInt.parse_length(prefix, "bytes") {
+        Ok((rest, length)) => Ok(Some((length, prefix.len() - rest.len()))),
+        Err(_) => ErrorKind::ensure_at_most(prefix.len() + 1, LENGTH_BYTES, "VarInt bytes or more")
+            .map(|()| None)
+            .map_err(|kind| refuse(kind, 0, "frame.length")),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn refuse(kind: ErrorKind, offset: usize, field: &'static str) -> Error {
+    Error::new(kind, offset, field)
+}
+
+impl fmt::Debug for Decoder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Decoder")
+            .field("limits", &self.limits)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,146 @@
+//! An entity's velocity in its two encodings.
+
+use super::Protocol;
+use crate::wire::{Parsed, Sink, Trace, VarInt, Velocity, Verdict};
+use crate::{ErrorKind, Layout, model};
+
+/// The velocity in a [`SpawnEntity`](super::SpawnEntity), as its protocol holds it.
+#[model]
+#[derive(Copy)]
+#[cfg_attr(
+    feature = "serde",
+    serde(untagged, expecting = "expected {x, y, z}, {x, y, z, scale} or null")
+)]
+pub enum Motion {
+    /// Up to protocol 769.
+    Shorts(Velocity),
+    /// From protocol 775. `None`, one zero byte, is at rest.
+    Packed(Option<PackedVelocity>),
+}
+
+impl Motion {
+    /// Rounds x, y and z as that protocol's sender does. Refuses NaN, the infinities, and a speed
+    /// too great to pack.
+    pub fn from_blocks_per_tick(velocity: [f64; 3], protocol: Protocol) -> Result<Self, ErrorKind> {
+        if protocol.0.packs_velocity {
+            PackedVelocity::pack(velocity).map(Self::Packed)
+        } else {
+            Velocity::from_blocks_per_tick(velocity).map(Self::Shorts)
+        }
+    }
+
+    /// What the receiver takes x, y and z for.
+    pub fn to_blocks_per_tick(self) -> [f64; 3] {
+        match self {
+            Self::Shorts(Velocity { x, y, z }) => [x, y, z].map(|axis| axis.to_blocks_per_tick()),
+            Self::Packed(packed) => packed.map_or([0.0; 3], PackedVelocity::unpack),
+        }
+    }
+}
+
+/// Three fractions of one scale. An axis is `(min(field, 32766) * 2 / 32766 - 1) * scale`.
+#[model]
+#[derive(Copy)]
+pub struct PackedVelocity {
+    /// East: 15 bits.
+    pub x: u16,
+    /// Up: 15 bits.
+    pub y: u16,
+    /// South: 15 bits.
+    pub z: u16,
+    /// In blocks a tick: 34 bits.
+    #[cfg_attr(feature = "serde", serde(with = "crate::wire::json::long"))]
+    pub scale: i64,
+}
+
+const FIELD_MASK: u16 = 0x7fff;
+const FIELD_SHIFTS: [u32; 3] = [3, 18, 33];
+const FULL_FIELD: f64 = 32_766.0;
+const LARGEST_SCALE: i64 = (1 << 34) - 1;
+/// The first byte holds the scale's low two bits, and this flag if a VarInt holds the others.
+const MORE_SCALE: u64 = 4;
+
+impl PackedVelocity {
+    fn pack(velocity: [f64; 3]) -> Result<Option<Self>, ErrorKind> {
+        let fits = velocity
+            .iter()
+            .all(|axis| axis.abs() <= LARGEST_SCALE as f64);
+        ErrorKind::ensure(fits, "a velocity is NaN or too great to pack")?;
+        let fastest = velocity.iter().fold(0.0, |most, axis| axis.abs().max(most));
+        if fastest < 1.0 / FULL_FIELD {
+            return Ok(None);
+        }
+        // `f64::ceil` and `f64::round` need `std`.
+        let scale = fastest as i64 + i64::from(fastest > fastest as i64 as f64);
+        let [x, y, z] =
+            velocity.map(|axis| ((axis / scale as f64 * 0.5 + 0.5) * FULL_FIELD + 0.5) as u16);
+        Ok(Some(Self { x, y, z, scale }))
+    }
+
+    fn unpack(self) -> [f64; 3] {
+        [self.x, self.y, self.z].map(|field| {
+            (f64::from(field).min(FULL_FIELD) * 2.0 / FULL_FIELD - 1.0) * self.scale as f64
+        })
+    }
+}
+
+/// A 48-bit word as its low byte, its next byte, and the big-endian int above them.
+impl<'a> Layout<'a> for PackedVelocity {
+    fn parse(input: &'a [u8], (): (), trace: &mut impl Trace) -> Parsed<'a, Self> {
+        let (input, low) = u16::parse(input, (), trace)?;
+        let (mut rest, high) = u32::parse(input, (), trace)?;
+        let word = u64::from(high) << 16 | u64::from(low.swap_bytes());
+        let mut more = 0;
+        if word & MORE_SCALE != 0 {
+            (rest, more) = i32::parse(rest, VarInt, trace)?;
+        }
+        let scale = i64::from(more.cast_unsigned()) << 2 | i64::from(word as u8 & 3);
+        let [x, y, z] = FIELD_SHIFTS.map(|shift| (word >> shift) as u16 & FIELD_MASK);
+        Ok((rest, Self { x, y, z, scale }))
+    }
+
+    fn write(&self, out: &mut impl Sink, (): ()) -> Verdict {
+        ErrorKind::ensure_within(self.scale, 0, LARGEST_SCALE)?;
+        let mut word = self.scale as u64 & 3;
+        for (field, shift) in [self.x, self.y, self.z].into_iter().zip(FIELD_SHIFTS) {
+            ErrorKind::ensure_within(field, 0, FIELD_MASK)?;
+            word |= u64::from(field) << shift;
+        }
+        // A first byte of zero would be read as the whole velocity.
+        let has_more = self.scale > 3 || word as u8 == 0;
+        word |= MORE_SCALE * u64::from(has_more);
+        (word as u16).swap_bytes().write(out, ())?;
+        ((word >> 16) as u32).write(out, ())?;
+        if has_more {
+            ((self.scale >> 2) as i32).write(out, VarInt)?;
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Layout<'a, Protocol> for Motion {
+    #[inline]
+    fn parse(input: &'a [u8], protocol: Protocol, trace: &mut impl Trace) -> Parsed<'a, Self> {
+        if !protocol.0.packs_velocity {
+            return Velocity::parse(input, (), trace)
+                .map(|(rest, axes)| (rest, Self::Shorts(axes)));
+        }
+        if let [0, rest @ ..] = input {
+            return Ok((rest, Self::Packed(None)));
+        }
+        let (rest, packed) = PackedVelocity::parse(input, (), trace)?;
+        Ok((rest, Self::Packed(Some(packed))))
+    }
+
+    #[inline]
+    fn write(&self, out: &mut impl Sink, protocol: Protocol) -> Verdict {
+        match (self, protocol.0.packs_velocity) {
+            (Self::Shorts(velocity), false) => velocity.write(out, ()),
+            (Self::Packed(Some(packed)), true) => packed.write(out, ()),
+            (Self::Packed(None), true) => 0_u8.write(out, ()),
+            _ => Err(ErrorKind::Invalid {
+                reason: "a velocity is three shorts up to protocol 769 and packed later",
+            }),
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Small values that several packets hold.
+
+use alloc::borrow::{Cow, ToOwned};
+
+use super::Protocol;
+use crate::wire::nbt::{Nbt, OrEnd, Root};
+use crate::wire::{Each, Parsed, Sink, Trace, Utf8, Verdict};
+use crate::{ErrorKind, Layout, model};
+
+/// The game's string where it gives no other limit.
+pub(super) const STRING: Utf8 = Utf8::at_most(32_767);
+
+/// A block's position, packed into one 64-bit word: 26 bits of x, 26 of z and 12 of y.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+pub struct BlockPos {
+    /// East: -33,554,432 to 33,554,431.
+    pub x: i32,
+    /// Up: -2,048 to 2,047.
+    pub y: i32,
+    /// South: -33,554,432 to 33,554,431.
+    pub z: i32,
+}
+
+impl BlockPos {
+    #[inline(always)]
+    fn unpack(word: i64) -> Self {
+        Self {
+            x: (word >> 38) as i32,
+            y: (word << 52 >> 52) as i32,
+            z: (word << 26 >> 38) as i32,
+        }
+    }
+}
+
+impl<'a> Layout<'a> for BlockPos {
+    #[inline(always)]
+    fn parse(input: &'a [u8], (): (), trace: &mut impl Trace) -> Parsed<'a, Self> {
+        i64::parse(input, (), trace).map(|(rest, word)| (rest, Self::unpack(word)))
+    }
+
+    #[inline]
+    fn write(&self, out: &mut impl Sink, (): ()) -> Verdict {
+        let mut word = 0;
+        for (name, value, bits) in [("x", self.x, 26), ("z", self.z, 26), ("y", self.y, 12)] {
+            let half = 1 << (bits - 1);
+            out.nest(name, |_| ErrorKind::ensure_within(value, -half, half - 1))?;
+            word = word << bits | i64::from(value) & ((1 << bits) - 1);
+        }
+        word.write(out, ())
+    }
+
+    #[inline]
+    fn fixed_size((): ()) -> Option<usize> {
+        Some(8)
+    }
+}
+
+#[cfg(feature = "arbitrary")]
+impl<'u> arbitrary::Arbitrary<'u> for BlockPos {
+    fn arbitrary(source: &mut arbitrary::Unstructured<'u>) -> arbitrary::Result<Self> {
+        source.arbitrary().map(Self::unpack)
+    }
+}
+
+/// A UUID, most significant byte first. In JSON it is 32 hex digits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Layout)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+pub struct Uuid(#[wire(form = Each(()))] pub [u8; 16]);
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Uuid {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        crate::wire::Blob::new(&self.0).serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Uuid {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let bytes = crate::wire::Blob::deserialize(deserializer)?;
+        let wrong_length = |_| serde::de::Error::invalid_length(bytes.len(), &"16 bytes");
+        (*bytes).try_into().map(Self).map_err(wrong_length)
+    }
+}
+
+/// A text component, as it travels. What it says is not interpreted.
+#[model]
+pub enum Component<'a> {
+    /// In protocol 763: a string of up to 262,144 UTF-16 units.
+    Json(Cow<'a, str>),
+    /// Later: a tag under [`Root::NAMELESS_ANY`].
+    Nbt(Nbt<'a>),
+}
+
+impl Component<'_> {
+    const JSON: Utf8 = Utf8::at_most(262_144);
+
+    /// The same component, borrowed from this one.
+    pub fn reborrow(&self) -> Component<'_> {
+        match self {
+            Self::Json(json) => Component::Json(Cow::Borrowed(json)),
+            Self::Nbt(nbt) => Component::Nbt(Nbt::new(nbt)),
+        }
+    }
+
+    /// Copies the component if it is borrowed.
+    pub fn into_owned(self) -> Component<'static> {
+        match self {
+            Self::Json(json) => Component::Json(json.into_owned().into()),
+            Self::Nbt(nbt) => Component::Nbt(Nbt(nbt.0.into_owned())),
+        }
+    }
+
+    /// Becomes a copy of `other`, in the allocation that it already has.
+    pub fn assign(&mut self, other: &Component<'_>) {
+        match (self, other) {
+            (Self::Json(Cow::Owned(own)), Component::Json(json)) => (**json).clone_into(own),
+            (Self::Nbt(own), Component::Nbt(nbt)) => own.0.assign(nbt),
+            (own, other) => *own = other.reborrow().into_owned(),
+        }
+    }
+}
+
+impl<'a> Layout<'a, Protocol> for Component<'a> {
+    fn parse(input: &'a [u8], protocol: Protocol, trace: &mut impl Trace) -> Parsed<'a, Self> {
+        if protocol.0.text_is_nbt {
+            Nbt::parse(input, Root::NAMELESS_ANY, trace).map(|(rest, nbt)| (rest, Self::Nbt(nbt)))
+        } else {
+            Cow::parse(input, Self::JSON, trace).map(|(rest, json)| (rest, Self::Json(json)))
+        }
+    }
+
+    fn write(&self, out: &mut impl Sink, protocol: Protocol) -> Verdict {
+        match (self, protocol.0.text_is_nbt) {
+            (Self::Nbt(nbt), true) => nbt.write(out, Root::NAMELESS_ANY),
+            (Self::Json(json), false) => json.write(out, Self::JSON),
+            _ => Err(ErrorKind::Invalid {
+                reason: "text is JSON in protocol 763 and NBT later",
+            }),
+        }
+    }
+}
+
+/// The form of a compound that only some protocols let a lone zero byte replace.
+#[derive(Clone, Copy)]
+pub(super) struct CompoundTag(pub(super) Protocol);
+
+impl CompoundTag {
+    #[inline]
+    fn check(self, tag: Option<&Nbt<'_>>) -> Verdict {
+        ErrorKind::ensure(
+            tag.is_some() || self.0.0.tag_is_optional,
+            "this protocol needs a compound here; an empty one is 0a00",
+        )
+    }
+}
+
+impl<'a> Layout<'a, CompoundTag> for Option<Nbt<'a>> {
+    #[inline]
+    fn parse(input: &'a [u8], form: CompoundTag, trace: &mut impl Trace) -> Parsed<'a, Self> {
+        let check = |tag: &Self| form.check(tag.as_ref());
+        trace.checked_field("", input, OrEnd(form.0.into()), check)
+    }
+
+    #[inline]
+    fn write(&self, out: &mut impl Sink, form: CompoundTag) -> Verdict {
+        form.check(self.as_ref())?;
+        self.write(out, OrEnd(form.0.into()))
+    }
+}
