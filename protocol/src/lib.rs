@@ -19,6 +19,7 @@ pub mod modern;
 pub mod osl;
 pub mod retroapi;
 pub mod sync;
+pub mod walker;
 pub mod wire;
 
 pub use mobwire_derive::Layout;

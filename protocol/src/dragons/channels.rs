@@ -1,6 +1,9 @@
 //! The bridge's messages by channel.
 
+use alloc::vec::Vec;
+
 use super::{AbilityState, AbilityUse, InputState, MorphState, Muzzle};
+use crate::modern::CustomPayload;
 use crate::wire::{Buffer, Identifier};
 use crate::{Decode, Encode, Error, ErrorKind};
 
@@ -33,6 +36,13 @@ macro_rules! messages {
                 match self {
                     $(Self::$variant(_) => $variant::CHANNEL,)*
                 }
+            }
+
+            /// The Custom Payload that carries this. To reuse a buffer, call [`encode`](Self::encode).
+            pub fn to_payload(&self) -> Result<CustomPayload<'static>, Error> {
+                let mut data = Vec::new();
+                self.encode(&mut data)?;
+                Ok(CustomPayload { channel: self.channel(), data: data.into() })
             }
 
             /// Appends a Custom Payload's data to `out`, all or nothing.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use arbitrary::{Arbitrary, Unstructured};
 use mobwire::dragons::*;
+use mobwire::modern::CustomPayload;
 use mobwire::wire::{EntityId, Float, Identifier, Tick};
 use mobwire::{Decode, Encode};
 use quickcheck::Gen;
@@ -51,7 +52,7 @@ struct Client {
     game: Game,
     /// The morph travels apart from the payloads, so either can overtake the other.
     morphs: VecDeque<Morph>,
-    payloads: VecDeque<(Identifier<'static>, Vec<u8>)>,
+    payloads: VecDeque<CustomPayload<'static>>,
 }
 
 impl Client {
@@ -65,9 +66,7 @@ impl Client {
     }
 
     fn send(&mut self, message: &Clientbound<'_>) {
-        let mut data = Vec::new();
-        message.encode(&mut data).unwrap();
-        self.payloads.push_back((message.channel(), data));
+        self.payloads.push_back(message.to_payload().unwrap());
     }
 
     fn receive(&mut self, channel: &Identifier<'_>, data: &[u8]) -> bool {
@@ -87,7 +86,7 @@ impl Client {
             if let Some(morph) = self.morphs.pop_front() {
                 self.replica.set_morph(morph, &mut self.game);
             }
-        } else if let Some((channel, data)) = self.payloads.pop_front() {
+        } else if let Some(CustomPayload { channel, data }) = self.payloads.pop_front() {
             self.receive(&channel, &data);
         }
     }

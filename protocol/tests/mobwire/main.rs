@@ -3,3 +3,4 @@
 mod dragons;
 mod retroapi_channels;
 mod support;
+mod walker;

@@ -7,6 +7,7 @@ mod enderfall;
 mod osl;
 mod retroapi;
 mod retroapi_channels;
+mod walker;
 
 use super::Row;
 
@@ -19,5 +20,6 @@ pub(super) fn all() -> Vec<Row> {
     rows.extend(osl::rows());
     rows.extend(retroapi::rows());
     rows.extend(retroapi_channels::rows());
+    rows.extend(walker::rows());
     rows
 }

@@ -4,10 +4,11 @@ use mobwire::dragons::{
     Abilities, Clientbound, Controls, EffectState, Layer, Morph, MuzzleReporter, Replica, Revision,
     Running, VisualState,
 };
+use mobwire::modern::CustomPayload;
 use mobwire::wire::{Blob, Float, Tick};
 use serde::{Deserialize, Serialize};
 
-use super::{Payload, muzzle_bound, sent, server::Sent};
+use super::{muzzle_bound, sent, server::Sent};
 use crate::table::{Context, Machine, Refusal};
 
 pub(super) struct Showing {
@@ -46,7 +47,7 @@ impl Abilities for Game {
 pub(super) enum ReplicaAction {
     Morph(Morph),
     Detach {},
-    Receive(Payload),
+    Receive(CustomPayload<'static>),
     Run {
         layer: Layer,
         ability: Option<Ability>,
@@ -93,7 +94,7 @@ impl Machine for Showing {
             ReplicaAction::Run { layer, ability } => game.0[layer as usize] = ability,
             ReplicaAction::Hold(controls) => *replica.controls_mut() = controls,
             ReplicaAction::Tick(count) => (0..count).for_each(|_| replica.tick(game)),
-            ReplicaAction::Receive(Payload { channel, data }) => {
+            ReplicaAction::Receive(CustomPayload { channel, data }) => {
                 return match Clientbound::open(&channel, &data) {
                     Ok(Some(Clientbound::MorphState(state))) => {
                         replica.receive_state(&state).is_ok()

@@ -9,7 +9,6 @@ use mobwire::dragons::{
 };
 use mobwire::wire::{Blob, Float};
 use mobwire::{Encode, Layout};
-use serde::Deserialize;
 
 use crate::table::{Context, Refusal, Row, codec};
 
@@ -29,14 +28,6 @@ pub(super) fn rows() -> Vec<Row> {
         Row::machine::<server::Publishing>("dragons/publisher"),
         Row::machine::<server::Receiving>("dragons/receiver"),
     ]
-}
-
-/// A Custom Payload that has arrived.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Payload {
-    channel: mobwire::wire::Identifier<'static>,
-    data: Blob<'static>,
 }
 
 /// The data of the message that a step sent, if it sent one.

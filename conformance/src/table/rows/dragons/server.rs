@@ -3,10 +3,11 @@
 use mobwire::dragons::{
     Controls, EffectState, Morph, Publisher, Receiver, Serverbound, VisualState,
 };
+use mobwire::modern::CustomPayload;
 use mobwire::wire::{Blob, Float, Tick};
 use serde::{Deserialize, Serialize};
 
-use super::{Payload, muzzle_bound, sent};
+use super::{muzzle_bound, sent};
 use crate::table::{Context, Machine, Refusal};
 
 pub(super) struct Publishing {
@@ -83,7 +84,7 @@ pub(super) struct Receiving(Receiver);
 pub(super) enum ReceiverAction {
     Morph(Morph),
     Active(bool),
-    Receive(Payload),
+    Receive(CustomPayload<'static>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -105,7 +106,7 @@ impl Machine for Receiving {
         match action {
             ReceiverAction::Morph(morph) => self.0.set_morph(morph),
             ReceiverAction::Active(is_active) => self.0.set_active(is_active),
-            ReceiverAction::Receive(Payload { channel, data }) => {
+            ReceiverAction::Receive(CustomPayload { channel, data }) => {
                 let message = Serverbound::open(&channel, &data).ok().flatten();
                 return message.is_some_and(|message| self.0.receive(&message).is_ok());
             }
