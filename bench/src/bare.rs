@@ -1,0 +1,95 @@
+//! The floor: a slice parser for Beta's ten entity packets. It builds no values, names no fields and
+//! cannot wait for more bytes.
+
+use crate::race::sum;
+
+pub const ENTITY_PACKETS: [u8; 10] = [0x1c, 0x1d, 0x1e, 0x1f, 0x20, 0x21, 0x22, 0x26, 0x27, 0x28];
+
+/// The sum of every field of every packet.
+#[inline(never)]
+pub fn read_all(mut input: &[u8]) -> u64 {
+    let mut total = 0;
+    while let Some(fields) = packet(&mut input) {
+        total = sum!(total, fields);
+    }
+    assert!(input.is_empty());
+    total
+}
+
+#[inline(always)]
+fn packet(input: &mut &[u8]) -> Option<u64> {
+    Some(match byte(input)? as u8 {
+        0x1c => {
+            let body = &mut &take::<10>(input)?[..];
+            sum!(int(body)?, short(body)?, short(body)?, short(body)?)
+        }
+        0x1d | 0x1e => sum!(int(input)?),
+        0x1f => {
+            let body = &mut &take::<7>(input)?[..];
+            sum!(int(body)?, byte(body)?, byte(body)?, byte(body)?)
+        }
+        0x20 => {
+            let body = &mut &take::<6>(input)?[..];
+            sum!(int(body)?, byte(body)?, byte(body)?)
+        }
+        0x21 => {
+            let body = &mut &take::<9>(input)?[..];
+            sum!(int(body)?, byte(body)?, byte(body)?, byte(body)?, byte(body)?, byte(body)?)
+        }
+        0x22 => {
+            let body = &mut &take::<18>(input)?[..];
+            sum!(int(body)?, int(body)?, int(body)?, int(body)?, byte(body)?, byte(body)?)
+        }
+        0x26 => sum!(int(input)?, byte(input)?),
+        0x27 => sum!(int(input)?, int(input)?),
+        0x28 => sum!(int(input)?, tracker(input)?),
+        _ => return None,
+    })
+}
+
+#[inline(always)]
+fn tracker(input: &mut &[u8]) -> Option<u64> {
+    let mut total = 0;
+    loop {
+        let header = byte(input)? as u8;
+        if header == 0x7f {
+            return Some(total);
+        }
+        let value = match header >> 5 {
+            0 => sum!(byte(input)?),
+            1 => sum!(short(input)?),
+            2 | 3 => sum!(int(input)?),
+            4 => {
+                let units = usize::try_from(short(input)?).ok().filter(|&units| units <= 64)?;
+                let text = input.split_off(..units * 2)?;
+                text.as_chunks().0.iter().map(|&unit| u64::from(u16::from_be_bytes(unit))).sum()
+            }
+            5 => sum!(short(input)?, byte(input)?, short(input)?),
+            6 => sum!(int(input)?, int(input)?, int(input)?),
+            _ => return None,
+        };
+        total = sum!(total, header & 0x1f, value);
+    }
+}
+
+#[inline(always)]
+pub fn take<'a, const N: usize>(input: &mut &'a [u8]) -> Option<&'a [u8; N]> {
+    let bytes;
+    (bytes, *input) = input.split_first_chunk()?;
+    Some(bytes)
+}
+
+#[inline(always)]
+fn byte(input: &mut &[u8]) -> Option<i8> {
+    take(input).copied().map(i8::from_be_bytes)
+}
+
+#[inline(always)]
+fn short(input: &mut &[u8]) -> Option<i16> {
+    take(input).copied().map(i16::from_be_bytes)
+}
+
+#[inline(always)]
+fn int(input: &mut &[u8]) -> Option<i32> {
+    take(input).copied().map(i32::from_be_bytes)
+}
