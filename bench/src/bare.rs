@@ -34,11 +34,25 @@ fn packet(input: &mut &[u8]) -> Option<u64> {
         }
         0x21 => {
             let body = &mut &take::<9>(input)?[..];
-            sum!(int(body)?, byte(body)?, byte(body)?, byte(body)?, byte(body)?, byte(body)?)
+            sum!(
+                int(body)?,
+                byte(body)?,
+                byte(body)?,
+                byte(body)?,
+                byte(body)?,
+                byte(body)?
+            )
         }
         0x22 => {
             let body = &mut &take::<18>(input)?[..];
-            sum!(int(body)?, int(body)?, int(body)?, int(body)?, byte(body)?, byte(body)?)
+            sum!(
+                int(body)?,
+                int(body)?,
+                int(body)?,
+                int(body)?,
+                byte(body)?,
+                byte(body)?
+            )
         }
         0x26 => sum!(int(input)?, byte(input)?),
         0x27 => sum!(int(input)?, int(input)?),
@@ -60,9 +74,15 @@ fn tracker(input: &mut &[u8]) -> Option<u64> {
             1 => sum!(short(input)?),
             2 | 3 => sum!(int(input)?),
             4 => {
-                let units = usize::try_from(short(input)?).ok().filter(|&units| units <= 64)?;
+                let units = usize::try_from(short(input)?)
+                    .ok()
+                    .filter(|&units| units <= 64)?;
                 let text = input.split_off(..units * 2)?;
-                text.as_chunks().0.iter().map(|&unit| u64::from(u16::from_be_bytes(unit))).sum()
+                text.as_chunks()
+                    .0
+                    .iter()
+                    .map(|&unit| u64::from(u16::from_be_bytes(unit)))
+                    .sum()
             }
             5 => sum!(short(input)?, byte(input)?, short(input)?),
             6 => sum!(int(input)?, int(input)?, int(input)?),

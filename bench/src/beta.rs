@@ -22,7 +22,10 @@ pub struct Stream {
 impl Stream {
     fn of<'p>(packets: impl IntoIterator<Item = &'p [u8]>) -> Self {
         let packets: Vec<_> = packets.into_iter().collect();
-        Self { bytes: packets.concat(), packets: packets.len() }
+        Self {
+            bytes: packets.concat(),
+            packets: packets.len(),
+        }
     }
 
     /// The entity packets of the recording, in their order.
@@ -37,10 +40,23 @@ impl Stream {
     }
 
     fn trackers() -> Self {
-        let values = [(0, Value::Byte(4)), (16, Value::Byte(2)), (17, Value::Int(7)), (18, Value::Int(-9))];
-        let entries = values.map(|(slot, value)| Entry { slot: Slot(slot), value });
-        let packet = EntityMetadata { entity_id: EntityId(1234), metadata: Tracker::new(&entries) };
-        let bytes = Clientbound::from(packet).to_vec_with(Dialect::Vanilla).unwrap();
+        let values = [
+            (0, Value::Byte(4)),
+            (16, Value::Byte(2)),
+            (17, Value::Int(7)),
+            (18, Value::Int(-9)),
+        ];
+        let entries = values.map(|(slot, value)| Entry {
+            slot: Slot(slot),
+            value,
+        });
+        let packet = EntityMetadata {
+            entity_id: EntityId(1234),
+            metadata: Tracker::new(&entries),
+        };
+        let bytes = Clientbound::from(packet)
+            .to_vec_with(Dialect::Vanilla)
+            .unwrap();
         Self::of([&bytes[..]; 1000])
     }
 }
@@ -58,7 +74,11 @@ fn entity_packets() -> Vec<&'static [u8]> {
 
 pub fn run(table: &Table) {
     let decoder = &mut Decoder::clientbound(black_box(Dialect::Vanilla));
-    let streams = [("recorded", Stream::recorded()), ("shuffled", Stream::shuffled()), ("0x28 with 4 slots", Stream::trackers())];
+    let streams = [
+        ("recorded", Stream::recorded()),
+        ("shuffled", Stream::shuffled()),
+        ("0x28 with 4 slots", Stream::trackers()),
+    ];
     for (name, Stream { bytes, packets }) in &streams {
         let floor = &mut || bare::read_all(black_box(bytes));
         table.race(
@@ -71,7 +91,9 @@ pub fn run(table: &Table) {
         table.beside(
             &format!("Beta packet, boundary only: {name}"),
             Goal::Faster(2.0),
-            (*packets, &mut || count_boundaries(decoder, black_box(bytes))),
+            (*packets, &mut || {
+                count_boundaries(decoder, black_box(bytes))
+            }),
             ("bare parser's decode", *packets, floor),
         );
         let decoded = decode_all(bytes);
@@ -79,38 +101,54 @@ pub fn run(table: &Table) {
         table.beside(
             &format!("Beta packet, encoded: {name}"),
             Goal::Within(1.0),
-            (*packets, &mut || encode_all(black_box(&decoded), decoder.dialect(), out)),
+            (*packets, &mut || {
+                encode_all(black_box(&decoded), decoder.dialect(), out)
+            }),
             ("bare parser's decode", *packets, floor),
         );
         assert!(out.is_empty() || out == bytes);
     }
 
-    for (capture, dialect) in [(BETA_VANILLA, Dialect::Vanilla), (BETA_RETROAPI, Dialect::RetroApi)] {
+    for (capture, dialect) in [
+        (BETA_VANILLA, Dialect::Vanilla),
+        (BETA_RETROAPI, Dialect::RetroApi),
+    ] {
         let (bytes, decoder) = (capture.clientbound, &mut Decoder::clientbound(dialect));
         let (name, packets) = (capture.name, split(bytes, dialect).len());
-        table.alone(&format!("Beta packet, decoded: all of {name}"), packets, &mut || read_all(decoder, bytes));
+        table.alone(
+            &format!("Beta packet, decoded: all of {name}"),
+            packets,
+            &mut || read_all(decoder, bytes),
+        );
         let buffer = &mut BytesMut::new();
-        table.alone(&format!("Beta packet, copied in and split off as a frame: all of {name}"), packets, &mut || {
-            split_all(decoder, bytes, buffer)
-        });
+        table.alone(
+            &format!("Beta packet, copied in and split off as a frame: all of {name}"),
+            packets,
+            &mut || split_all(decoder, bytes, buffer),
+        );
     }
 }
 
 #[inline(never)]
-fn read_all(decoder: &mut Decoder<ToClient>, mut input: &[u8]) -> u64 {
-    let mut total = 0;
-    while let Some(packet) = decoder.decode(&mut input).unwrap() {
+fn read_all(decoder: &mut Decoder<ToClient>, input: &[u8]) -> u64 {
+    let (mut packets, mut total) = (decoder.packets(input), 0);
+    while let Some(packet) = packets.next().unwrap() {
         total = sum!(total, fields(packet));
     }
-    assert!(input.is_empty());
+    assert!(packets.rest().is_empty());
     total
 }
 
 #[inline(always)]
-pub fn fields(packet: Clientbound<'_>) -> u64 {
+pub fn fields(packet: &Clientbound<'_>) -> u64 {
     use Clientbound as C;
     match packet {
-        C::EntityVelocity(p) => sum!(p.entity_id.0, p.velocity_x.0, p.velocity_y.0, p.velocity_z.0),
+        C::EntityVelocity(p) => sum!(
+            p.entity_id.0,
+            p.velocity_x.0,
+            p.velocity_y.0,
+            p.velocity_z.0
+        ),
         C::DestroyEntity(p) => sum!(p.entity_id.0),
         C::EntityIdle(p) => sum!(p.entity_id.0),
         C::EntityMove(p) => sum!(p.entity_id.0, p.dx.0, p.dy.0, p.dz.0),
@@ -177,7 +215,7 @@ fn split_all(decoder: &mut Decoder<ToClient>, stream: &[u8], buffer: &mut BytesM
     for piece in stream.chunks(8192) {
         buffer.extend_from_slice(piece);
         while let Some(frame) = decoder.split(buffer).unwrap() {
-            total = sum!(total, fields(frame.packet()));
+            total = sum!(total, fields(&frame.packet()));
         }
     }
     total

@@ -49,19 +49,36 @@ impl Table {
         if !self.wants(name) {
             return;
         }
-        let (mut ours, label, mut other) = (Runner::new(ours), other.0, Runner::new((other.1, other.2)));
-        let rounds: Vec<_> = (0..rounds(&ours)).map(|_| (ours.sample(), other.sample())).collect();
+        let (mut ours, label, mut other) =
+            (Runner::new(ours), other.0, Runner::new((other.1, other.2)));
+        let rounds: Vec<_> = (0..rounds(&ours))
+            .map(|_| (ours.sample(), other.sample()))
+            .collect();
         let ratio = median(rounds.iter().map(|(ours, other)| ours / other));
-        let (ours, other) = (median(rounds.iter().map(|r| r.0)), median(rounds.iter().map(|r| r.1)));
+        let (ours, other) = (
+            median(rounds.iter().map(|r| r.0)),
+            median(rounds.iter().map(|r| r.1)),
+        );
         let verdict = |met| if met { "yes" } else { "**no**" };
         let outcome = match goal {
-            Goal::Within(most) => format!("{ratio:.2}× the time | ≤ {most}× | {}", verdict(ratio <= most)),
+            Goal::Within(most) => format!(
+                "{ratio:.2}× the time | ≤ {most}× | {}",
+                verdict(ratio <= most)
+            ),
             Goal::Faster(least) => {
-                format!("{:.2}× as fast | ≥ {least}× | {}", 1.0 / ratio, verdict(1.0 / ratio >= least))
+                format!(
+                    "{:.2}× as fast | ≥ {least}× | {}",
+                    1.0 / ratio,
+                    verdict(1.0 / ratio >= least)
+                )
             }
             Goal::None => format!("{ratio:.2}× the time | |"),
         };
-        println!("| {name} | {} | {label} | {} | {outcome} |", time(ours), time(other));
+        println!(
+            "| {name} | {} | {label} | {} | {outcome} |",
+            time(ours),
+            time(other)
+        );
     }
 
     /// Work for which there is nothing to compare.
@@ -87,7 +104,11 @@ impl<'w> Runner<'w> {
             black_box(work());
             calls += 1;
         }
-        Self { work, units, once: start.elapsed() / calls }
+        Self {
+            work,
+            units,
+            once: start.elapsed() / calls,
+        }
     }
 
     /// Nanoseconds for one unit.
@@ -118,7 +139,11 @@ fn time(nanos: f64) -> String {
         ..1e6 => (nanos / 1e3, "µs"),
         _ => (nanos / 1e6, "ms"),
     };
-    let decimals = if value < 10.0 { 2 } else { usize::from(value < 100.0) };
+    let decimals = if value < 10.0 {
+        2
+    } else {
+        usize::from(value < 100.0)
+    };
     format!("{value:.decimals$} {unit}")
 }
 

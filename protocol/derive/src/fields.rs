@@ -44,15 +44,21 @@ impl Field {
         })
     }
 
-    fn label(&self) -> &str {
-        self.label.as_deref().unwrap_or_default()
-    }
-
-    fn check(&self) -> TokenStream {
-        let (binding, ty) = (&self.binding, &self.ty);
-        match &self.check {
-            Some(check) => quote!(|#binding: &#ty| #check),
-            None => quote!(|_| ::core::result::Result::Ok(())),
+    /// `body` between the calls that tell `watcher` of this field. They are spelt out, since a closure
+    /// for each field would double the time that a user's crate takes to compile.
+    fn watched(
+        &self,
+        watcher: &TokenStream,
+        input: &TokenStream,
+        body: TokenStream,
+    ) -> TokenStream {
+        let Some(label) = &self.label else {
+            return body;
+        };
+        quote! {
+            let __mark = #watcher.enter(#label, #input);
+            #body
+            #watcher.leave(__mark, #input);
         }
     }
 }
@@ -81,25 +87,43 @@ impl Fields {
         quote!(#path { #(#fields),* })
     }
 
-    /// An expression that reads the fields from `__input`.
-    pub(crate) fn parse(&self, path: &TokenStream) -> TokenStream {
+    /// The same, for a tuple of the fields.
+    pub(crate) fn tuple(&self) -> TokenStream {
+        let bindings = self.0.iter().map(|field| &field.binding);
+        quote!((#(#bindings,)*))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// An expression that reads the fields from `__input`, and builds `value` of them.
+    pub(crate) fn parse(&self, value: &TokenStream) -> TokenStream {
         let steps = self.0.iter().enumerate().map(|(index, field)| {
-            let Field {
-                binding, ty, form, ..
-            } = field;
-            let (label, check) = (field.label(), field.check());
-            // Earlier fields are references here, as they are when writing.
+            let Field { binding, ty, form, .. } = field;
+            // Fields are references here, as they are when writing.
             let earlier = self.0[..index].iter().map(|field| &field.binding);
-            quote! {
-                let (__input, #binding): (_, #ty) = {
-                    #(let #earlier = &#earlier;)*
-                    __trace.checked_field(#label, __input, #form, #check)?
-                };
-            }
+            let earlier = quote!(#(let #earlier = &#earlier;)*);
+            let check = field.check.as_ref().map(|check| {
+                quote! {
+                    if let ::core::result::Result::Err(__kind) = { #earlier let #binding = &#binding; #check } {
+                        return ::core::result::Result::Err(__trace.blame(__input, __kind));
+                    }
+                }
+            });
+            let body = quote! {
+                let (__rest, #binding) =
+                    <#ty as ::mobwire::Layout<_>>::parse(__input, { #earlier #form }, __trace)?;
+                #check
+                let __input = __rest;
+            };
+            field.watched(&quote!(__trace), &quote!(__input), body)
         });
-        let (size, value) = (self.fixed_size(), self.pattern(path));
+        let size = self.fixed_size();
+        let require =
+            (self.len() > 1 && self.is_small()).then(|| quote!(__trace.require(__input, #size)?;));
         quote!({
-            __trace.require(__input, #size)?;
+            #require
             #(#steps)*
             ::core::result::Result::Ok((__input, #value))
         })
@@ -108,13 +132,22 @@ impl Fields {
     /// An expression that writes the fields bound by `pattern` to `__out`.
     pub(crate) fn write(&self) -> TokenStream {
         let steps = self.0.iter().map(|field| {
-            let Field { binding, form, .. } = field;
-            let (label, check) = (field.label(), field.check());
-            quote!(__out.checked_field(#label, #binding, #form, #check)?;)
+            let Field {
+                binding,
+                form,
+                check,
+                ..
+            } = field;
+            let check = check.iter();
+            let body = quote! {
+                #({ let __verdict: ::mobwire::wire::Verdict = #check; __verdict }?;)*
+                ::mobwire::Layout::write(#binding, __out, #form)?;
+            };
+            field.watched(&quote!(__out), &quote!(), body)
         });
         quote!({
             #(#steps)*
-            ::core::result::Result::Ok(())
+            ::mobwire::wire::Verdict::Ok(())
         })
     }
 
@@ -131,11 +164,43 @@ impl Fields {
         quote!(::mobwire::wire::total_size([#(#sizes),*]))
     }
 
+    /// Whether no field borrows, so that the fields are probably a few numbers.
+    pub(crate) fn is_small(&self) -> bool {
+        let is_lifetime =
+            |token: &TokenTree| matches!(token, TokenTree::Punct(mark) if mark.as_char() == '\'');
+        !self
+            .0
+            .iter()
+            .any(|field| any_token(field.ty.to_token_stream(), &is_lifetime))
+    }
+
     fn is_named_in(&self, tokens: TokenStream) -> bool {
-        tokens.into_iter().any(|token| match token {
-            TokenTree::Ident(name) => self.0.iter().any(|field| field.binding == name),
-            TokenTree::Group(group) => self.is_named_in(group.stream()),
-            _ => false,
-        })
+        any_token(
+            tokens,
+            &|token| matches!(token, TokenTree::Ident(name) if self.0.iter().any(|field| field.binding == *name)),
+        )
+    }
+}
+
+fn any_token(tokens: TokenStream, is_sought: &dyn Fn(&TokenTree) -> bool) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(group) => any_token(group.stream(), is_sought),
+        token => is_sought(&token),
+    })
+}
+
+/// Unoptimised code shares no stack slots, so inlining every packet there makes a frame of megabytes.
+pub(crate) fn inline() -> TokenStream {
+    quote!(#[cfg_attr(not(debug_assertions), inline(always))])
+}
+
+/// `write`, as one append if it has a small fixed `size`.
+pub(crate) fn batched(size: &TokenStream, write: &TokenStream) -> TokenStream {
+    let inline = inline();
+    quote! {
+        match __out.batch(#size, #inline |__out| { use ::mobwire::wire::Sink as _; #write }) {
+            ::core::option::Option::Some(__verdict) => __verdict,
+            ::core::option::Option::None => #write,
+        }
     }
 }

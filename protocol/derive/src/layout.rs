@@ -3,18 +3,18 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{
-    Data, DataEnum, DeriveInput, Error, Expr, Generics, Ident, Lifetime, LitStr, Token, Type,
-    parse_quote,
+    Data, DeriveInput, Error, Expr, Generics, Ident, Lifetime, LitStr, Token, Type, parse_quote,
 };
 
-use crate::fields::Fields;
+use crate::fields::{Fields, batched, inline};
+use crate::variants;
 
 /// What `#[wire(…)]` says on the type itself.
-struct Options {
-    form_name: Ident,
-    form_type: Type,
-    tag_form: Expr,
-    tag_meaning: String,
+pub(crate) struct Options {
+    pub(crate) form_name: Ident,
+    pub(crate) form_type: Type,
+    pub(crate) tag_form: Expr,
+    pub(crate) tag_meaning: String,
 }
 
 impl Options {
@@ -48,13 +48,15 @@ impl Options {
 }
 
 /// The parts of the output that differ between a struct and an enum.
-struct Bodies {
-    name: String,
-    parse: TokenStream,
-    write: TokenStream,
-    fixed_size: TokenStream,
+pub(crate) struct Bodies {
+    pub(crate) name: String,
+    pub(crate) parse: TokenStream,
+    /// The body of `parse_then`, for an enum.
+    pub(crate) parse_then: Option<TokenStream>,
+    pub(crate) write: TokenStream,
+    pub(crate) fixed_size: TokenStream,
     /// The members of `Tagged`, for an enum.
-    tagged: Option<TokenStream>,
+    pub(crate) tagged: Option<TokenStream>,
 }
 
 pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
@@ -62,12 +64,13 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let Bodies {
         name,
         parse,
+        parse_then,
         write,
         fixed_size,
         tagged,
     } = match &input.data {
         Data::Struct(data) => struct_bodies(&input.ident, &data.fields)?,
-        Data::Enum(data) => enum_bodies(input, data, &options)?,
+        Data::Enum(data) => variants::bodies(input, data, &options)?,
         Data::Union(_) => return Err(Error::new_spanned(input, "a union has no layout")),
     };
     let Options {
@@ -89,6 +92,20 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
         }
     });
     let inline = inline();
+    let parse_then = parse_then.map(|body| {
+        quote! {
+            #inline
+            fn parse_then<__R>(
+                __input: &#lifetime [u8],
+                #form_name: #form_type,
+                __trace: &mut impl ::mobwire::wire::Trace,
+                __done: impl ::core::ops::FnOnce(&#lifetime [u8], Self) -> __R,
+                __fail: impl ::core::ops::FnOnce(::mobwire::wire::nom::Err<::mobwire::ErrorKind>) -> __R,
+            ) -> __R {
+                #body
+            }
+        }
+    });
     Ok(quote! {
         #[automatically_derived]
         #[allow(unused_variables)]
@@ -103,6 +120,8 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             ) -> ::mobwire::wire::Parsed<#lifetime, Self> {
                 #parse
             }
+
+            #parse_then
 
             #inline
             fn write(
@@ -122,101 +141,20 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     })
 }
 
-/// Unoptimised code shares no stack slots, so inlining every packet there makes a frame of megabytes.
-fn inline() -> TokenStream {
-    quote!(#[cfg_attr(not(debug_assertions), inline(always))])
-}
-
 fn struct_bodies(ident: &Ident, fields: &syn::Fields) -> syn::Result<Bodies> {
     let fields = Fields::new(fields)?;
-    let (pattern, write) = (fields.pattern(&quote!(Self)), fields.write());
+    let (pattern, fixed_size) = (fields.pattern(&quote!(Self)), fields.fixed_size());
+    let mut write = fields.write();
+    if fields.len() > 1 && fields.is_small() {
+        write = batched(&fixed_size, &write);
+    }
     Ok(Bodies {
         name: snake_case(ident),
-        parse: fields.parse(&quote!(Self)),
+        parse: fields.parse(&pattern),
+        parse_then: None,
         write: quote!(let #pattern = self; #write),
-        fixed_size: fields.fixed_size(),
+        fixed_size,
         tagged: None,
-    })
-}
-
-fn enum_bodies(input: &DeriveInput, data: &DataEnum, options: &Options) -> syn::Result<Bodies> {
-    let Options {
-        form_name,
-        form_type,
-        tag_form,
-        tag_meaning,
-    } = options;
-    let repr: Ident = (input.attrs.iter().find(|a| a.path().is_ident("repr")))
-        .ok_or_else(|| {
-            Error::new_spanned(&input.ident, "give the tag's type, as in `#[repr(u8)]`")
-        })?
-        .parse_args()?;
-    let [
-        mut ids,
-        mut names,
-        mut patterns,
-        mut parses,
-        mut writes,
-        mut sizes,
-    ] = [const { Vec::new() }; 6];
-    for variant in &data.variants {
-        let Some((_, id)) = &variant.discriminant else {
-            return Err(Error::new_spanned(
-                variant,
-                "give the variant's tag, as in `= 0x1f`",
-            ));
-        };
-        let (ident, name) = (&variant.ident, snake_case(&variant.ident));
-        let (fields, path) = (Fields::new(&variant.fields)?, quote!(Self::#ident));
-        ids.push(quote!(#id));
-        names.push(quote!(#name));
-        patterns.push(fields.pattern(&path));
-        parses.push(fields.parse(&path));
-        writes.push(fields.write());
-        sizes.push(fields.fixed_size());
-    }
-    let inline = inline();
-    Ok(Bodies {
-        name: String::new(),
-        parse: quote! {
-            let __start = __input;
-            let (__input, __id): (_, #repr) = __trace.field("id", __input, #tag_form)?;
-            match __id {
-                #(#ids => __trace.nest(#names, __input, #inline |__trace| #parses),)*
-                _ => __trace.refuse(__start, ::mobwire::ErrorKind::unknown(#tag_meaning, __id)),
-            }
-        },
-        write: quote! {
-            match self {
-                #(#patterns => {
-                    __out.field::<#repr, _>("id", &#ids, #tag_form)?;
-                    __out.nest(#names, #inline |__out| #writes)
-                })*
-            }
-        },
-        fixed_size: quote!(::core::option::Option::None),
-        tagged: Some(quote! {
-            type Id = #repr;
-
-            #[inline]
-            fn id(&self) -> #repr {
-                match self { #(#patterns => #ids,)* }
-            }
-
-            fn name_of(__id: #repr) -> ::core::option::Option<&'static str> {
-                match __id {
-                    #(#ids => ::core::option::Option::Some(#names),)*
-                    _ => ::core::option::Option::None,
-                }
-            }
-
-            fn body_size(__id: #repr, #form_name: #form_type) -> ::core::option::Option<usize> {
-                match __id {
-                    #(#ids => #sizes,)*
-                    _ => ::core::option::Option::None,
-                }
-            }
-        }),
     })
 }
 
@@ -231,7 +169,7 @@ fn with_input_lifetime(generics: &Generics) -> (Generics, Lifetime) {
 }
 
 /// Serde's `snake_case`, so that a name in an error is the name in JSON.
-fn snake_case(ident: &Ident) -> String {
+pub(crate) fn snake_case(ident: &Ident) -> String {
     let mut name = String::new();
     for letter in ident.to_string().chars() {
         if letter.is_uppercase() && !name.is_empty() {

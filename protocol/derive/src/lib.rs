@@ -3,6 +3,7 @@
 mod fields;
 mod layout;
 mod schema;
+mod variants;
 
 use proc_macro::TokenStream;
 use quote::quote;

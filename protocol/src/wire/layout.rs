@@ -53,6 +53,7 @@ pub type Verdict = Result<(), ErrorKind>;
 /// | `#[wire(check = EXPR)]` | a field | A [`Verdict`] on it, in both directions. It is in scope too. |
 /// | `#[wire(form(NAME: TYPE))]` | the type | The form that the type itself takes, in scope for its fields. |
 /// | `#[wire(tag = EXPR)]` | an enum | The form of its tag. `#[repr(…)]` gives the tag's type, and each variant's discriminant its value. |
+/// | `#[wire(id = EXPR)]` | a variant | Its tag's value, if that is not its discriminant. |
 /// | `#[wire(what = "TEXT")]` | an enum | What an error calls the tag. |
 ///
 /// An irregular layout is written by hand, with [`Trace::field`] and [`Sink::field`] for its parts.
@@ -63,6 +64,23 @@ pub trait Layout<'a, F: Copy = ()>: Sized {
 
     /// Reads one value from the front of `input`.
     fn parse(input: &'a [u8], form: F, trace: &mut impl Trace) -> Parsed<'a, Self>;
+
+    /// [`parse`](Self::parse), with the outcome handed on instead of returned. A derived enum does so
+    /// from each arm, which spares copying a large value in and out of a `Result`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn parse_then<R>(
+        input: &'a [u8],
+        form: F,
+        trace: &mut impl Trace,
+        done: impl FnOnce(&'a [u8], Self) -> R,
+        fail: impl FnOnce(nom::Err<ErrorKind>) -> R,
+    ) -> R {
+        match Self::parse(input, form, trace) {
+            Ok((rest, value)) => done(rest, value),
+            Err(error) => fail(error),
+        }
+    }
 
     /// Writes the value, or refuses one that a real reader would refuse or misread. It may stop
     /// part-way: [`Encode`] takes the bytes back.
@@ -119,10 +137,9 @@ pub trait Decode<'a, F: Copy = ()>: Layout<'a, F> {
     /// [`decode`](Self::decode), for a type that needs a dialect, a protocol or a spec.
     #[inline]
     fn decode_with(input: &'a [u8], form: F) -> Result<Self, Error> {
-        match Self::parse(input, form, &mut Quiet) {
-            Ok(([], value)) => Ok(value),
-            _ => Err(explain::<Self, F>(input, form)),
-        }
+        let refuse = || Err(explain::<Self, F>(input, form));
+        let done = |rest: &[u8], value| if rest.is_empty() { Ok(value) } else { refuse() };
+        Self::parse_then(input, form, &mut Quiet, done, |_| refuse())
     }
 
     /// Decodes while telling `visit` the bytes of each field, inner fields before the one that
@@ -221,6 +238,20 @@ pub fn take(input: &[u8], count: usize) -> Parsed<'_, &[u8]> {
 pub(super) fn incomplete(missing: usize) -> nom::Err<ErrorKind> {
     core::hint::cold_path();
     nom::Err::Incomplete(Needed::new(missing))
+}
+
+/// Gives `?` in derived code somewhere to stop.
+#[doc(hidden)]
+#[inline(always)]
+pub fn here<R>(run: impl FnOnce() -> R) -> R {
+    run()
+}
+
+/// Keeps the large variants of a derived enum out of the caller's loop.
+#[doc(hidden)]
+#[inline(never)]
+pub fn apart<R>(run: impl FnOnce() -> R) -> R {
+    run()
 }
 
 /// The [fixed size](Layout::fixed_size) of several fields in a row.

@@ -276,9 +276,17 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> Iterator for Iter<'_, 'a, T, F> {
         match &mut self.0 {
             Source::Wire { bytes, len, form } => {
                 *len = len.checked_sub(1)?;
-                let (rest, element) = T::parse(bytes, *form, &mut Quiet).ok()?;
-                *bytes = rest;
-                Some(element)
+                T::parse_then(
+                    bytes,
+                    *form,
+                    &mut Quiet,
+                    #[inline(always)]
+                    |rest, element| {
+                        *bytes = rest;
+                        Some(element)
+                    },
+                    |_| None,
+                )
             }
             Source::Built(elements) => {
                 core::hint::cold_path();

@@ -41,7 +41,9 @@ pub use blob::Blob;
 pub use error::{Error, ErrorKind};
 pub use identifier::{Identifier, IdentifierRules};
 pub use ids::{Direction, EntityId, Slot, Tick};
-pub use layout::{Decode, Encode, Layout, Parsed, Plain, Tagged, Verdict, take, total_size};
+pub use layout::{
+    Decode, Encode, Layout, Parsed, Plain, Tagged, Verdict, apart, here, take, total_size,
+};
 pub use length::{AtMost, Exactly, I16, I32, Length, Rest, U8, U16};
 pub use list::{Counted, Each, Iter, List, Until};
 pub use motion::{Angle, Speed, Velocity};

@@ -18,7 +18,7 @@ impl Path {
         str::from_utf8(&self.text[..self.len()]).unwrap_or_default()
     }
 
-    fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.len.into()
     }
 
@@ -36,7 +36,7 @@ impl Path {
     pub(super) fn push(&mut self, step: Step) -> usize {
         let before = self.len();
         let written = match step {
-            Step::Name(name) if before == 0 => self.write_str(name),
+            Step::Name(name) if before == 0 || name.is_empty() => self.write_str(name),
             Step::Name(name) => self.write_str(".").and_then(|()| self.write_str(name)),
             Step::Index(index) => write!(self, "[{index}]"),
         };

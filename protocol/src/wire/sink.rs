@@ -4,17 +4,29 @@ use alloc::vec::Vec;
 
 use bytes::BytesMut;
 
-use super::{Error, ErrorKind, Layout, Verdict, layout::IMPURE, path::Path, trace::Step};
+use super::{
+    Error, ErrorKind, Layout, Verdict,
+    layout::IMPURE,
+    path::Path,
+    trace::{Mark, Step},
+};
 
 /// What the implementations of [`Sink`] differ in. It is unnameable outside the crate.
 pub trait Hooks: Sized {
+    /// Whether one append costs less than several.
+    const BATCHES: bool = false;
+
     fn append(&mut self, bytes: &[u8]);
 
-    /// Runs `write`, which writes one field.
+    /// A field starts here.
     #[inline(always)]
-    fn step(&mut self, _step: Step, write: impl FnOnce(&mut Self) -> Verdict) -> Verdict {
-        write(self)
+    fn begin(&mut self, _step: Step) -> Mark {
+        Mark::default()
     }
+
+    /// That field has been written.
+    #[inline(always)]
+    fn end(&mut self, _mark: Mark) {}
 }
 
 /// Takes the bytes of a [`Layout`]. Its methods mirror those of [`Trace`](super::Trace).
@@ -45,30 +57,59 @@ pub trait Sink: Hooks {
         form: F,
         check: impl FnOnce(&T) -> Verdict,
     ) -> Verdict {
-        self.nest(
-            name,
-            #[inline(always)]
-            |out| {
-                check(value)?;
-                value.write(out, form)
-            },
-        )
+        let mark = self.enter(name);
+        check(value)?;
+        value.write(self, form)?;
+        self.leave(mark);
+        Ok(())
     }
 
     /// Runs `write` as the field `name`.
     #[inline(always)]
     fn nest(&mut self, name: &'static str, write: impl FnOnce(&mut Self) -> Verdict) -> Verdict {
-        if name.is_empty() {
-            write(self)
-        } else {
-            self.step(Step::Name(name), write)
+        let mark = self.enter(name);
+        write(self).map(|()| self.leave(mark))
+    }
+
+    /// The first half of [`nest`](Self::nest).
+    #[doc(hidden)]
+    #[inline(always)]
+    fn enter(&mut self, name: &'static str) -> Mark {
+        self.begin(Step::Name(name))
+    }
+
+    /// The second half of [`nest`](Self::nest).
+    #[doc(hidden)]
+    #[inline(always)]
+    fn leave(&mut self, mark: Mark) {
+        self.end(mark);
+    }
+
+    /// Runs `write` on the stack and appends the result, if its fixed `size` makes that worth while.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn batch(
+        &mut self,
+        size: Option<usize>,
+        write: impl FnOnce(&mut Batch) -> Verdict,
+    ) -> Option<Verdict> {
+        if !Self::BATCHES || size? > Batch::CAPACITY {
+            return None;
         }
+        let mut batch = Batch {
+            bytes: [0; Batch::CAPACITY],
+            len: 0,
+        };
+        let verdict = write(&mut batch);
+        self.append(&batch.bytes[..batch.len]);
+        Some(verdict)
     }
 
     /// Runs `write` as element `index` of a list.
     #[inline(always)]
     fn element(&mut self, index: usize, write: impl FnOnce(&mut Self) -> Verdict) -> Verdict {
-        self.step(Step::Index(index), write)
+        let mark = self.begin(Step::Index(index));
+        write(self).map(|()| self.end(mark))
     }
 }
 
@@ -86,6 +127,8 @@ pub trait Buffer: Sink + AsMut<[u8]> {
 macro_rules! buffers {
     ($($buffer:ty),*) => {$(
         impl Hooks for $buffer {
+            const BATCHES: bool = true;
+
             #[inline(always)]
             fn append(&mut self, bytes: &[u8]) {
                 self.extend_from_slice(bytes);
@@ -107,6 +150,24 @@ macro_rules! buffers {
 }
 
 buffers!(Vec<u8>, BytesMut);
+
+/// The fields of a small value, gathered where the compiler can keep them in registers.
+pub struct Batch {
+    bytes: [u8; Self::CAPACITY],
+    len: usize,
+}
+
+impl Batch {
+    const CAPACITY: usize = 48;
+}
+
+impl Hooks for Batch {
+    #[inline(always)]
+    fn append(&mut self, bytes: &[u8]) {
+        self.bytes[self.len..][..bytes.len()].copy_from_slice(bytes);
+        self.len += bytes.len();
+    }
+}
 
 pub(super) struct Counter(usize);
 
@@ -139,14 +200,17 @@ impl Hooks for Locator {
         self.written += bytes.len();
     }
 
-    #[inline(never)]
-    fn step(&mut self, step: Step, write: impl FnOnce(&mut Self) -> Verdict) -> Verdict {
-        let outer_start = core::mem::replace(&mut self.field_start, self.written);
-        let outer_path = self.path.push(step);
-        write(self)?;
-        self.path.truncate(outer_path);
-        self.field_start = outer_start;
-        Ok(())
+    fn begin(&mut self, step: Step) -> Mark {
+        let offset = core::mem::replace(&mut self.field_start, self.written);
+        Mark {
+            path: self.path.push(step),
+            offset,
+        }
+    }
+
+    fn end(&mut self, mark: Mark) {
+        self.path.truncate(mark.path);
+        self.field_start = mark.offset;
     }
 }
 

@@ -17,21 +17,27 @@ pub enum Step {
     Index(usize),
 }
 
+/// What leaving a field goes back to.
+#[derive(Clone, Copy, Default)]
+pub struct Mark {
+    pub(super) path: usize,
+    pub(super) offset: usize,
+}
+
 /// What the implementations of [`Trace`] differ in. It is unnameable outside the crate.
 pub trait Hooks: Sized {
     /// Whether to visit each field even where a size check could stand for several.
     const EVERY_FIELD: bool = false;
 
-    /// Runs `parse`, which reads the field at the front of `input`.
+    /// A field starts at the front of `input`.
     #[inline(always)]
-    fn step<'a, T>(
-        &mut self,
-        _step: Step,
-        _input: &'a [u8],
-        parse: impl FnOnce(&mut Self) -> Parsed<'a, T>,
-    ) -> Parsed<'a, T> {
-        parse(self)
+    fn begin(&mut self, _step: Step, _input: &[u8]) -> Mark {
+        Mark::default()
     }
+
+    /// That field has been read, and `rest` follows it.
+    #[inline(always)]
+    fn end(&mut self, _mark: Mark, _rest: &[u8]) {}
 
     /// Moves the offset that an error would report to the front of `input`.
     #[inline(always)]
@@ -75,18 +81,11 @@ pub trait Trace: Hooks {
         form: F,
         check: impl FnOnce(&T) -> Verdict,
     ) -> Parsed<'a, T> {
-        self.nest(
-            name,
-            input,
-            #[inline(always)]
-            |trace| {
-                let (rest, value) = T::parse(input, form, trace)?;
-                match check(&value) {
-                    Ok(()) => Ok((rest, value)),
-                    Err(kind) => trace.refuse(input, kind),
-                }
-            },
-        )
+        let mark = self.enter(name, input);
+        let (rest, value) = T::parse(input, form, self)?;
+        check(&value).map_err(|kind| self.blame(input, kind))?;
+        self.leave(mark, rest);
+        Ok((rest, value))
     }
 
     /// Runs `parse` as the field `name`, which starts at the front of `input`.
@@ -97,11 +96,24 @@ pub trait Trace: Hooks {
         input: &'a [u8],
         parse: impl FnOnce(&mut Self) -> Parsed<'a, T>,
     ) -> Parsed<'a, T> {
-        if name.is_empty() {
-            parse(self)
-        } else {
-            self.step(Step::Name(name), input, parse)
-        }
+        let mark = self.enter(name, input);
+        let (rest, value) = parse(self)?;
+        self.leave(mark, rest);
+        Ok((rest, value))
+    }
+
+    /// The first half of [`nest`](Self::nest).
+    #[doc(hidden)]
+    #[inline(always)]
+    fn enter(&mut self, name: &'static str, input: &[u8]) -> Mark {
+        self.begin(Step::Name(name), input)
+    }
+
+    /// The second half of [`nest`](Self::nest).
+    #[doc(hidden)]
+    #[inline(always)]
+    fn leave(&mut self, mark: Mark, rest: &[u8]) {
+        self.end(mark, rest);
     }
 
     /// Runs `parse` as element `index` of a list.
@@ -112,7 +124,10 @@ pub trait Trace: Hooks {
         input: &'a [u8],
         parse: impl FnOnce(&mut Self) -> Parsed<'a, T>,
     ) -> Parsed<'a, T> {
-        self.step(Step::Index(index), input, parse)
+        let mark = self.begin(Step::Index(index), input);
+        let (rest, value) = parse(self)?;
+        self.end(mark, rest);
+        Ok((rest, value))
     }
 
     /// Reads a value that fills `bytes`, a part of the input whose length was given in advance.
@@ -132,15 +147,24 @@ pub trait Trace: Hooks {
     /// Fails, blaming the bytes at the front of `at`.
     #[inline(always)]
     fn refuse<'a, T>(&mut self, at: &[u8], kind: ErrorKind) -> Parsed<'a, T> {
+        Err(self.blame(at, kind))
+    }
+
+    /// The error that [`refuse`](Self::refuse) fails with.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn blame(&mut self, at: &[u8], kind: ErrorKind) -> nom::Err<ErrorKind> {
         core::hint::cold_path();
         self.seek(at);
-        Err(kind.into())
+        kind.into()
     }
 
     /// Checks once that `size` bytes are there, so that the compiler drops each field's own check.
     #[inline(always)]
     fn require<'a>(&mut self, input: &'a [u8], size: Option<usize>) -> Parsed<'a, ()> {
-        if let Some(size) = size.filter(|_| !Self::EVERY_FIELD) {
+        if !Self::EVERY_FIELD
+            && let Some(size) = size
+        {
             take(input, size)?;
         }
         Ok((input, ()))
@@ -191,37 +215,32 @@ impl<'v> Locator<'v> {
     pub(super) fn error(&self, kind: ErrorKind) -> Error {
         Error::at(kind, self.offset, self.path)
     }
-
-    fn enter(&mut self, step: Step, input: &[u8]) -> (usize, usize) {
-        self.seek(input);
-        (self.path.push(step), self.offset)
-    }
-
-    fn leave(&mut self, (outer_path, start): (usize, usize), rest: &[u8]) {
-        self.seek(rest);
-        (self.visit)(FieldRange {
-            path: self.path.as_str(),
-            bytes: start..self.offset,
-        });
-        self.path.truncate(outer_path);
-    }
 }
 
 impl Hooks for Locator<'_> {
     const EVERY_FIELD: bool = true;
 
-    // Not inlined, or one function would hold every field of every packet a second time.
-    #[inline(never)]
-    fn step<'a, T>(
-        &mut self,
-        step: Step,
-        input: &'a [u8],
-        parse: impl FnOnce(&mut Self) -> Parsed<'a, T>,
-    ) -> Parsed<'a, T> {
-        let entered = self.enter(step, input);
-        parse(self).inspect(|(rest, _)| self.leave(entered, rest))
+    fn begin(&mut self, step: Step, input: &[u8]) -> Mark {
+        self.seek(input);
+        Mark {
+            path: self.path.push(step),
+            offset: self.offset,
+        }
     }
 
+    fn end(&mut self, mark: Mark, rest: &[u8]) {
+        self.seek(rest);
+        // A field with no name, or past the path's capacity, is the one around it over again.
+        if self.path.len() > mark.path {
+            (self.visit)(FieldRange {
+                path: self.path.as_str(),
+                bytes: mark.offset..self.offset,
+            });
+        }
+        self.path.truncate(mark.path);
+    }
+
+    #[inline(never)]
     fn seek(&mut self, input: &[u8]) {
         self.offset = input.as_ptr().addr().saturating_sub(self.start_address);
     }

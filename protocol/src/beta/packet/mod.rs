@@ -18,6 +18,8 @@ pub use self::{
 use super::Dialect;
 use crate::{Layout, model};
 
+/// Packets that can own memory come first in each list, so that dropping any other is one comparison
+/// instead of a second unpredictable jump.
 macro_rules! packets {
     ($(#[$attribute:meta])* $name:ident { $($id:literal $variant:ident($(#[$form:meta])? $body:ty),)* }) => {
         #[model]
@@ -27,7 +29,8 @@ macro_rules! packets {
         $(#[$attribute])*
         pub enum $name<'a> {$(
             #[doc = concat!("Id ", stringify!($id), ".")]
-            $variant($(#[$form])? $body) = $id,
+            #[wire(id = $id)]
+            $variant($(#[$form])? $body),
         )*}
 
         $(impl<'a> From<$body> for $name<'a> {
@@ -43,10 +46,26 @@ packets! {
     /// A packet from the server to the client.
     #[wire(form(dialect: Dialect), what = "clientbound packet id")]
     Clientbound {
-        0x00 KeepAlive(KeepAlive),
         0x01 LoginResponse(LoginResponse<'a>),
         0x02 HandshakeResponse(HandshakeResponse<'a>),
         0x03 Chat(Chat<'a>),
+        0x14 SpawnPlayer(SpawnPlayer<'a>),
+        0x15 SpawnItem(#[wire(form = dialect)] SpawnItem<'a>),
+        0x18 SpawnMob(SpawnMob<'a>),
+        0x19 SpawnPainting(SpawnPainting<'a>),
+        0x28 EntityMetadata(EntityMetadata<'a>),
+        0x33 ChunkData(#[wire(form = dialect)] ChunkData<'a>),
+        0x34 MultiBlockChange(#[wire(form = dialect)] MultiBlockChange<'a>),
+        0x3c Explosion(Explosion<'a>),
+        0x64 OpenWindow(OpenWindow<'a>),
+        0x67 SetSlot(#[wire(form = dialect)] SetSlot<'a>),
+        0x68 WindowItems(#[wire(form = dialect)] WindowItems<'a>),
+        0x82 UpdateSign(UpdateSign<'a>),
+        0x83 ItemData(ItemData<'a>),
+        0xfa CustomPayload(CustomPayload<'a>),
+        0xff Disconnect(Disconnect<'a>),
+
+        0x00 KeepAlive(KeepAlive),
         0x04 TimeUpdate(TimeUpdate),
         0x05 EntityEquipment(EntityEquipment),
         0x06 SpawnPosition(SpawnPosition),
@@ -58,12 +77,8 @@ packets! {
         0x0d PlayerPositionLook(SetPlayerPositionLook),
         0x11 UseBed(UseBed),
         0x12 Animation(Animation),
-        0x14 SpawnPlayer(SpawnPlayer<'a>),
-        0x15 SpawnItem(#[wire(form = dialect)] SpawnItem<'a>),
         0x16 CollectItem(CollectItem),
         0x17 SpawnObject(SpawnObject),
-        0x18 SpawnMob(SpawnMob<'a>),
-        0x19 SpawnPainting(SpawnPainting<'a>),
         0x1c EntityVelocity(EntityVelocity),
         0x1d DestroyEntity(DestroyEntity),
         0x1e EntityIdle(EntityIdle),
@@ -73,27 +88,16 @@ packets! {
         0x22 EntityTeleport(EntityTeleport),
         0x26 EntityStatus(EntityStatus),
         0x27 AttachEntity(AttachEntity),
-        0x28 EntityMetadata(EntityMetadata<'a>),
         0x32 PreChunk(PreChunk),
-        0x33 ChunkData(#[wire(form = dialect)] ChunkData<'a>),
-        0x34 MultiBlockChange(#[wire(form = dialect)] MultiBlockChange<'a>),
         0x35 BlockChange(#[wire(form = dialect)] BlockChange),
         0x36 BlockAction(BlockAction),
-        0x3c Explosion(Explosion<'a>),
         0x3d WorldEvent(WorldEvent),
         0x46 GameEvent(GameEvent),
         0x47 SpawnLightning(SpawnLightning),
-        0x64 OpenWindow(OpenWindow<'a>),
         0x65 CloseWindow(CloseWindow),
-        0x67 SetSlot(#[wire(form = dialect)] SetSlot<'a>),
-        0x68 WindowItems(#[wire(form = dialect)] WindowItems<'a>),
         0x69 WindowProperty(WindowProperty),
         0x6a Transaction(Transaction),
-        0x82 UpdateSign(UpdateSign<'a>),
-        0x83 ItemData(ItemData<'a>),
         0xc8 Statistic(Statistic),
-        0xfa CustomPayload(CustomPayload<'a>),
-        0xff Disconnect(Disconnect<'a>),
     }
 }
 
@@ -101,10 +105,14 @@ packets! {
     /// A packet from the client to the server. These are the same in every dialect.
     #[wire(form(dialect: Dialect), what = "serverbound packet id")]
     Serverbound {
-        0x00 KeepAlive(KeepAlive),
         0x01 LoginRequest(LoginRequest<'a>),
         0x02 HandshakeRequest(HandshakeRequest<'a>),
         0x03 Chat(Chat<'a>),
+        0x82 UpdateSign(UpdateSign<'a>),
+        0xfa CustomPayload(CustomPayload<'a>),
+        0xff Disconnect(Disconnect<'a>),
+
+        0x00 KeepAlive(KeepAlive),
         0x07 UseEntity(UseEntity),
         0x09 Respawn(Respawn),
         0x0a PlayerOnGround(PlayerOnGround),
@@ -120,8 +128,5 @@ packets! {
         0x65 CloseWindow(CloseWindow),
         0x66 ClickWindow(ClickWindow),
         0x6a Transaction(Transaction),
-        0x82 UpdateSign(UpdateSign<'a>),
-        0xfa CustomPayload(CustomPayload<'a>),
-        0xff Disconnect(Disconnect<'a>),
     }
 }

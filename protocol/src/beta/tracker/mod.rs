@@ -72,19 +72,34 @@ pub struct Entry<'a> {
 impl<'a> Layout<'a> for Entry<'a> {
     #[inline(always)]
     fn parse(input: &'a [u8], (): (), trace: &mut impl Trace) -> Parsed<'a, Self> {
-        let (rest, header): (_, u8) = trace.field("header", input, ())?;
+        Self::parse_then(input, (), trace, |rest, entry| Ok((rest, entry)), Err)
+    }
+
+    #[inline(always)]
+    fn parse_then<R>(
+        input: &'a [u8],
+        (): (),
+        trace: &mut impl Trace,
+        done: impl FnOnce(&'a [u8], Self) -> R,
+        fail: impl FnOnce(nom::Err<ErrorKind>) -> R,
+    ) -> R {
+        let (rest, header) = match trace.field::<u8, _>("header", input, ()) {
+            Ok(parsed) => parsed,
+            Err(error) => return fail(error),
+        };
         let Some(value_type) = ValueType::from_id(header >> TYPE_SHIFT) else {
             let reason = "tracker type 7, which the game reads as a null entry and fails on later";
-            return trace.refuse(input, ErrorKind::Lossy { reason });
+            return fail(trace.blame(input, ErrorKind::Lossy { reason }));
         };
-        let (rest, value) = trace.field("value", rest, value_type)?;
-        Ok((
+        let slot = Slot(header & LAST_SLOT.0);
+        Value::parse_then(
             rest,
-            Self {
-                slot: Slot(header & LAST_SLOT.0),
-                value,
-            },
-        ))
+            value_type,
+            trace,
+            #[inline(always)]
+            |rest, value| done(rest, Self { slot, value }),
+            fail,
+        )
     }
 
     #[inline]

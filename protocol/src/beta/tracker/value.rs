@@ -53,11 +53,22 @@ macro_rules! values {
         impl<'a> Layout<'a, ValueType> for Value<'a> {
             #[inline(always)]
             fn parse(input: &'a [u8], value_type: ValueType, trace: &mut impl Trace) -> Parsed<'a, Self> {
+                Self::parse_then(input, value_type, trace, |rest, value| Ok((rest, value)), Err)
+            }
+
+            #[inline(always)]
+            fn parse_then<R>(
+                input: &'a [u8],
+                value_type: ValueType,
+                trace: &mut impl Trace,
+                done: impl FnOnce(&'a [u8], Self) -> R,
+                fail: impl FnOnce(nom::Err<ErrorKind>) -> R,
+            ) -> R {
                 match value_type {
-                    $(ValueType::$variant => {
-                        let (rest, value) = <$ty>::parse(input, $form, trace)?;
-                        Ok((rest, Self::$variant(value)))
-                    })*
+                    $(ValueType::$variant => match trace.field("value", input, $form) {
+                        Ok((rest, value)) => done(rest, Self::$variant(value)),
+                        Err(error) => fail(error),
+                    },)*
                 }
             }
 

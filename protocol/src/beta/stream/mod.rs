@@ -1,46 +1,23 @@
 //! Cutting a byte stream into packets.
 
-use core::{fmt, marker::PhantomData};
+mod flow;
+mod frame;
+mod packets;
 
-use bytes::{Bytes, BytesMut};
+use core::{fmt, marker::PhantomData, mem};
 
-use super::{Clientbound, Dialect, Serverbound};
-use crate::wire::{Direction, Quiet, Tagged, resume::Resume};
+use bytes::BytesMut;
+pub use flow::{Flow, ToClient, ToServer};
+pub use frame::Frame;
+pub use packets::Packets;
+
+use super::Dialect;
+use crate::wire::{Quiet, Tagged, resume::Resume};
 use crate::{Decode, Error, ErrorKind, Layout};
 
 /// The largest packet that a new [`Decoder`] takes: 4 MiB. A full chunk is under 100 kB, and under
 /// 1 MB with every block in RetroAPI's tables.
 pub const DEFAULT_PACKET_LIMIT: usize = 4 << 20;
-
-/// A [`Direction`] as a type.
-pub trait Flow: Copy + fmt::Debug {
-    /// The same direction as a value.
-    const DIRECTION: Direction;
-    /// The packets that travel this way.
-    type Packet<'a>: Layout<'a, Dialect> + Tagged<Dialect, Id = u8>;
-    /// The other direction.
-    type Reverse: Flow;
-}
-
-/// The [`Flow`] of [`Clientbound`] packets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ToClient;
-
-impl Flow for ToClient {
-    const DIRECTION: Direction = Direction::Clientbound;
-    type Packet<'a> = Clientbound<'a>;
-    type Reverse = ToServer;
-}
-
-/// The [`Flow`] of [`Serverbound`] packets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ToServer;
-
-impl Flow for ToServer {
-    const DIRECTION: Direction = Direction::Serverbound;
-    type Packet<'a> = Serverbound<'a>;
-    type Reverse = ToClient;
-}
 
 /// Reads the packets of one direction from bytes that arrive in any pieces.
 ///
@@ -55,10 +32,12 @@ impl Flow for ToServer {
 /// use mobwire::beta::{Clientbound, Decoder, Dialect};
 ///
 /// let mut decoder = Decoder::clientbound(Dialect::Vanilla);
-/// let mut input = &[0x1d, 0, 0, 0, 7, 0x1f, 0, 0][..];
-/// assert!(matches!(decoder.decode(&mut input)?, Some(Clientbound::DestroyEntity(_))));
-/// assert!(decoder.decode(&mut input)?.is_none());
-/// assert_eq!(input, [0x1f, 0, 0]);
+/// let mut packets = decoder.packets(&[0x1d, 0, 0, 0, 7, 0x1f, 0, 0]);
+/// while let Some(packet) = packets.next()? {
+///     assert!(matches!(packet, Clientbound::DestroyEntity(_)));
+/// }
+/// // The start of a move, to be given again with the bytes that follow.
+/// assert_eq!(packets.rest(), [0x1f, 0, 0]);
 /// # Ok::<(), mobwire::Error>(())
 /// ```
 #[derive(Clone)]
@@ -95,6 +74,8 @@ impl<F: Flow> Decoder<F> {
 
     /// A decoder that refuses a packet as soon as it is known to exceed `limit` bytes.
     pub fn with_limit(dialect: Dialect, limit: usize) -> Self {
+        // The id byte is always looked at, so that an error can name the packet.
+        let limit = limit.max(1);
         let fixed_sizes = core::array::from_fn(|id| {
             let size = F::Packet::body_size(id as u8, dialect).map(|body| 1 + body);
             size.filter(|&size| size <= limit)
@@ -116,23 +97,23 @@ impl<F: Flow> Decoder<F> {
         self.dialect
     }
 
-    /// Decodes the packet at the front of `input`, and moves `input` past it.
-    #[inline(always)]
-    pub fn decode<'a>(&mut self, input: &mut &'a [u8]) -> Result<Option<F::Packet<'a>>, Error> {
-        if self.wanted != 0 && !self.wait_is_over(input) {
-            return Ok(None);
-        }
-        match F::Packet::parse(input, self.dialect, &mut Quiet) {
-            Ok((rest, packet)) if input.len() - rest.len() <= self.limit => {
-                *input = rest;
-                Ok(Some(packet))
-            }
-            _ => self.wait_or_refuse(input).map(|()| None),
-        }
+    /// Reads the whole packets at the front of `input`, one by one.
+    #[inline]
+    pub fn packets<'a>(&mut self, input: &'a [u8]) -> Packets<'_, 'a, F> {
+        Packets::new(self, input)
     }
 
-    /// The length of the packet at the front of `input`. It is checked as by
-    /// [`decode`](Self::decode), and most packets take one table look-up. Move past it before the
+    /// Decodes the packet at the front of `input`, and moves `input` past it. For a run of packets,
+    /// [`packets`](Self::packets) is several times faster.
+    pub fn decode<'a>(&mut self, input: &mut &'a [u8]) -> Result<Option<F::Packet<'a>>, Error> {
+        let mut packets = self.packets(input);
+        let packet = packets.next()?.cloned();
+        *input = packets.rest();
+        Ok(packet)
+    }
+
+    /// The length of the packet at the front of `input`. It is checked as if it were
+    /// decoded, but most packets take one table look-up. Move past it before the
     /// next call.
     #[inline(always)]
     pub fn boundary(&mut self, input: &[u8]) -> Result<Option<usize>, Error> {
@@ -146,20 +127,26 @@ impl<F: Flow> Decoder<F> {
     }
 
     fn parsed_boundary(&mut self, input: &[u8]) -> Result<Option<usize>, Error> {
-        let mut rest = input;
-        let is_whole = self.decode(&mut rest)?.is_some();
-        Ok(is_whole.then(|| input.len() - rest.len()))
+        if self.wanted != 0 && !self.wait_is_over(input) {
+            return Ok(None);
+        }
+        let input = self.within_limit(input);
+        let length = |rest: &[u8], packet| {
+            // It owns nothing, and its drop glue would keep the compiler from leaving it unbuilt.
+            mem::forget(packet);
+            Some(input.len() - rest.len())
+        };
+        match F::Packet::parse_then(input, self.dialect, &mut Quiet, length, |_| None) {
+            None => self.wait_or_refuse(input).map(|()| None),
+            length => Ok(length),
+        }
     }
 
     /// Takes the packet at the front of `buffer` out of it, without copying.
     #[inline]
     pub fn split(&mut self, buffer: &mut BytesMut) -> Result<Option<Frame<F>>, Error> {
         let length = self.boundary(buffer)?;
-        Ok(length.map(|length| Frame {
-            bytes: buffer.split_to(length).freeze(),
-            dialect: self.dialect,
-            flow: PhantomData,
-        }))
+        Ok(length.map(|length| Frame::of_checked(buffer.split_to(length).freeze(), self.dialect)))
     }
 
     /// For the end of the stream: fails if `rest`, the bytes not consumed, is the start of a packet.
@@ -193,16 +180,11 @@ impl<F: Flow> Decoder<F> {
         self.resume.clear();
         let least_size = self.least_size(input);
         if let Some(size) = least_size.filter(|&size| size <= self.limit) {
-            // `boundary` does not look at `wanted` for a packet of fixed size.
-            self.wanted = if self.fixed_sizes[usize::from(input[0])] == 0 {
-                size
-            } else {
-                0
-            };
+            self.wanted = size;
             return Ok(());
         }
         let Some(size) = least_size else {
-            return self.finish(self.within_limit(input));
+            return self.finish(input);
         };
         let name = F::Packet::name_of(input[0]).unwrap_or_default();
         ErrorKind::ensure_at_most(size, self.limit, "bytes or more")
@@ -232,42 +214,5 @@ impl<F> fmt::Debug for Decoder<F> {
             .field("dialect", &self.dialect)
             .field("limit", &self.limit)
             .finish_non_exhaustive()
-    }
-}
-
-/// The bytes of one checked packet. It can be kept, shared and forwarded without copying.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Frame<F> {
-    bytes: Bytes,
-    dialect: Dialect,
-    flow: PhantomData<F>,
-}
-
-impl<F: Flow> Frame<F> {
-    /// The packet, borrowed from the frame.
-    #[inline(always)]
-    pub fn packet(&self) -> F::Packet<'_> {
-        match F::Packet::parse(&self.bytes, self.dialect, &mut Quiet) {
-            Ok((_, packet)) => packet,
-            Err(_) => unreachable!("a frame is made only of bytes that have parsed"),
-        }
-    }
-
-    /// The packet's id.
-    #[inline]
-    pub fn id(&self) -> u8 {
-        self.bytes[0]
-    }
-
-    /// The packet as it came, id included.
-    #[inline]
-    pub fn bytes(&self) -> &Bytes {
-        &self.bytes
-    }
-
-    /// The packet as it came, id included.
-    #[inline]
-    pub fn into_bytes(self) -> Bytes {
-        self.bytes
     }
 }

@@ -1,0 +1,176 @@
+//! The code for an enum: an id, and then one variant's fields.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{DataEnum, DeriveInput, Error, Expr, Ident};
+
+use crate::fields::{Fields, batched, inline};
+use crate::layout::{Bodies, Options, snake_case};
+
+struct Variant {
+    id: Expr,
+    name: String,
+    pattern: TokenStream,
+    fields: Fields,
+}
+
+impl Variant {
+    fn new(variant: &syn::Variant) -> syn::Result<Self> {
+        let mut id = variant.discriminant.as_ref().map(|(_, id)| id.clone());
+        for attribute in variant.attrs.iter().filter(|a| a.path().is_ident("wire")) {
+            attribute.parse_nested_meta(|meta| {
+                if !meta.path.is_ident("id") {
+                    return Err(meta.error("expected `id = …`"));
+                }
+                id = Some(meta.value()?.parse()?);
+                Ok(())
+            })?;
+        }
+        let id = id.ok_or_else(|| Error::new_spanned(variant, "give an id, as in `= 0x1f`"))?;
+        let (ident, fields) = (&variant.ident, Fields::new(&variant.fields)?);
+        Ok(Self {
+            id,
+            name: snake_case(ident),
+            pattern: fields.pattern(&quote!(Self::#ident)),
+            fields,
+        })
+    }
+
+    /// The arm that reads this variant, and builds it right where `__done` takes it.
+    fn parse_arm(&self) -> TokenStream {
+        let Self {
+            id,
+            name,
+            pattern,
+            fields,
+        } = self;
+        let (inline, tuple) = (inline(), fields.tuple());
+        let parse = fields.parse(&tuple);
+        quote! {
+            #id => {
+                let __mark = __trace.enter(#name, __input);
+                let __parsed: ::mobwire::wire::Parsed<'_, _> = ::mobwire::wire::here(#inline || #parse);
+                match __parsed {
+                    ::core::result::Result::Ok((__rest, #tuple)) => {
+                        __trace.leave(__mark, __rest);
+                        __done(__rest, #pattern)
+                    }
+                    ::core::result::Result::Err(__error) => __fail(__error),
+                }
+            }
+        }
+    }
+
+    fn write_arm(&self, repr: &Ident, tag_form: &Expr) -> TokenStream {
+        let Self {
+            id,
+            name,
+            pattern,
+            fields,
+        } = self;
+        let (body, body_size) = (fields.write(), fields.fixed_size());
+        let write = quote!({
+            __out.field::<#repr, _>("id", &#id, #tag_form)?;
+            let __variant = __out.enter(#name);
+            #body.map(|()| __out.leave(__variant))
+        });
+        if !fields.is_small() {
+            return quote!(#pattern => ::mobwire::wire::apart(|| #write),);
+        }
+        let id_size = quote!(<#repr as ::mobwire::Layout<_>>::fixed_size(#tag_form));
+        let write = batched(
+            &quote!(::mobwire::wire::total_size([#id_size, #body_size])),
+            &write,
+        );
+        quote!(#pattern => #write,)
+    }
+}
+
+pub(crate) fn bodies(
+    input: &DeriveInput,
+    data: &DataEnum,
+    options: &Options,
+) -> syn::Result<Bodies> {
+    let Options {
+        form_name,
+        form_type,
+        tag_form,
+        tag_meaning,
+    } = options;
+    let repr: Ident = (input.attrs.iter().find(|a| a.path().is_ident("repr")))
+        .ok_or_else(|| Error::new_spanned(&input.ident, "give the id's type, as in `#[repr(u8)]`"))?
+        .parse_args()?;
+    let variants = data
+        .variants
+        .iter()
+        .map(Variant::new)
+        .collect::<syn::Result<Vec<_>>>()?;
+
+    let parse_arms = |small| {
+        variants
+            .iter()
+            .filter(move |v| v.fields.is_small() == small)
+            .map(Variant::parse_arm)
+    };
+    let (small_arms, large_arms) = (parse_arms(true), parse_arms(false));
+    let write_arms = variants
+        .iter()
+        .map(|variant| variant.write_arm(&repr, tag_form));
+    let ids: Vec<_> = variants.iter().map(|variant| &variant.id).collect();
+    let names = variants.iter().map(|variant| &variant.name);
+    let patterns = variants.iter().map(|variant| &variant.pattern);
+    let sizes = variants.iter().map(|variant| variant.fields.fixed_size());
+    let inline = inline();
+    Ok(Bodies {
+        name: String::new(),
+        parse: quote! {
+            <Self as ::mobwire::Layout<_>>::parse_then(
+                __input,
+                #form_name,
+                __trace,
+                #inline |__rest, __value| ::core::result::Result::Ok((__rest, __value)),
+                ::core::result::Result::Err,
+            )
+        },
+        // With one call for all the large variants, the compiler joins each small arm directly to
+        // the caller's arm for that variant.
+        parse_then: Some(quote! {
+            let __start = __input;
+            let (__input, __id) = match __trace.field::<#repr, _>("id", __input, #tag_form) {
+                ::core::result::Result::Ok(__parsed) => __parsed,
+                ::core::result::Result::Err(__error) => return __fail(__error),
+            };
+            match __id {
+                #(#small_arms)*
+                _ => ::mobwire::wire::apart(move || match __id {
+                    #(#large_arms)*
+                    _ => __fail(__trace.blame(__start, ::mobwire::ErrorKind::unknown(#tag_meaning, __id))),
+                }),
+            }
+        }),
+        write: quote!(match self { #(#write_arms)* }),
+        fixed_size: quote!(::core::option::Option::None),
+        tagged: Some(quote! {
+            type Id = #repr;
+
+            #[inline]
+            fn id(&self) -> #repr {
+                match self { #(#patterns => #ids,)* }
+            }
+
+            fn name_of(__id: #repr) -> ::core::option::Option<&'static str> {
+                match __id {
+                    #(#ids => ::core::option::Option::Some(#names),)*
+                    _ => ::core::option::Option::None,
+                }
+            }
+
+            fn body_size(__id: #repr, #form_name: #form_type) -> ::core::option::Option<usize> {
+                match __id {
+                    #(#ids => #sizes,)*
+                    _ => ::core::option::Option::None,
+                }
+            }
+        }),
+    })
+}
