@@ -113,7 +113,7 @@ impl Fields {
             });
             let body = quote! {
                 let (__rest, #binding) =
-                    <#ty as ::mobwire::Layout<_>>::parse(__input, { #earlier #form }, __trace)?;
+                    <#ty as ::mobwire::Layout<_>>::parse(__input, { #earlier ::core::convert::identity(#form) }, __trace)?;
                 #check
                 let __input = __rest;
             };
