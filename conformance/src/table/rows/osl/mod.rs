@@ -1,5 +1,7 @@
 //! OSL networking.
 
+pub(super) mod connection;
+
 use mobwire::beta::packet::CustomPayload;
 use mobwire::osl::{Handshake, Packet250};
 
@@ -11,5 +13,6 @@ pub(super) fn rows() -> Vec<Row> {
             Ok(codec!(CustomPayload, Packet250))
         }),
         Row::codec("osl/handshake", |_| Ok(codec!(Handshake))),
+        Row::machine::<connection::End>("osl/connection"),
     ]
 }
