@@ -64,7 +64,7 @@ impl Authority {
         publisher: &mut Publisher,
         player: EntityId,
     ) -> Result<bool, EntityError> {
-        let has_room = publisher.riders(player).next().is_none();
+        let has_room = publisher.rider(player).is_none();
         self.set_carrier(publisher, has_room.then_some(player))?;
         Ok(has_room)
     }

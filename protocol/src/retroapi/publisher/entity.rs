@@ -110,9 +110,7 @@ impl Entity {
         if now == self.born {
             self.told = self.actual;
         }
-        if core::mem::take(&mut self.was_knocked) {
-            self.tell_velocity(out);
-        }
+
         if self.period_tick_from(now) == now {
             if self.tracking.send_velocity && self.velocity_has_changed() {
                 self.tell_velocity(out);
@@ -124,6 +122,9 @@ impl Entity {
                     metadata: Tracker::new(self.values.take_changed()),
                 });
             }
+        }
+        if core::mem::take(&mut self.was_knocked) {
+            self.tell_velocity(out);
         }
         if self.alarm == now {
             self.alarm = self.period_tick_from(self.teleported + TELEPORT_TICKS + 1);

@@ -73,11 +73,16 @@ impl Published<'_> {
     }
 
     /// Mounts it on a player or any other entity, or dismounts it. The next tick tells each viewer
-    /// once, the vehicle's own client too.
+    /// once, the vehicle's own client too. A vehicle takes one rider.
     pub fn set_vehicle(&mut self, vehicle: Option<EntityId>) -> Result<(), EntityError> {
         ErrorKind::ensure(
             vehicle.is_none_or(|vehicle| vehicle.0 >= 0 && vehicle != self.entity.id),
             "a vehicle's id is negative, or its rider's own",
+        )?;
+        let rider = vehicle.and_then(|vehicle| self.riders.get(&vehicle));
+        ErrorKind::ensure(
+            rider.is_none_or(|&rider| rider == self.entity.id),
+            "the vehicle has a rider already",
         )?;
         self.mount(vehicle);
         Ok(())
@@ -104,7 +109,7 @@ impl Published<'_> {
         entity.book_at_once(self.agenda);
         entity.vehicle_was_set = true;
         if let Some(before) = core::mem::replace(&mut entity.actual.vehicle, vehicle) {
-            self.riders.remove(&(before, entity.id));
+            self.riders.remove(&before);
         }
         self.riders
             .extend(vehicle.map(|vehicle| (vehicle, entity.id)));

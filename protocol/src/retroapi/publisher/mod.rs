@@ -25,8 +25,8 @@ use crate::wire::EntityId;
 /// default view distance of 10 chunks.
 pub const DEFAULT_MAX_DISTANCE: u16 = 144;
 
-/// Pairs of a vehicle and its rider.
-type Riders = BTreeSet<(EntityId, EntityId)>;
+/// By vehicle. The game gives each room for one.
+type Riders = BTreeMap<EntityId, EntityId>;
 
 /// The mod entities of one world, and the players who watch them. See the [module](super) for an
 /// example.
@@ -117,14 +117,14 @@ impl Publisher {
         }
     }
 
-    /// Removes an entity, and dismounts its riders. A viewer whose spawns are held never hears of it.
+    /// Removes an entity, and dismounts its rider. A viewer whose spawns are held never hears of it.
     pub fn remove(&mut self, id: EntityId) -> Result<(), EntityError> {
         let entity = (self.entities.remove(&id)).ok_or(EntityError::UnknownEntity(id))?;
         self.entity_grid.remove(id, entity.told.pose);
         if let Some(vehicle) = entity.actual.vehicle {
-            self.riders.remove(&(vehicle, id));
+            self.riders.remove(&vehicle);
         }
-        self.dismount_riders(id);
+        self.dismount_rider(id);
         for &seat in &entity.viewers {
             if let Some(viewer) = self.viewers.get_mut(&self.outbox.viewer(seat)) {
                 viewer.sees.remove(&id);
@@ -140,10 +140,9 @@ impl Publisher {
         self.entities.get(&rider)?.actual.vehicle
     }
 
-    /// The entities that ride `vehicle`, by ascending id.
-    pub fn riders(&self, vehicle: EntityId) -> impl Iterator<Item = EntityId> {
-        let pairs = (vehicle, EntityId(i32::MIN))..=(vehicle, EntityId(i32::MAX));
-        self.riders.range(pairs).map(|&(_, rider)| rider)
+    /// The entity that rides `vehicle`.
+    pub fn rider(&self, vehicle: EntityId) -> Option<EntityId> {
+        self.riders.get(&vehicle).copied()
     }
 
     /// Adds a player. It is sent nothing until [`release_spawns`](Self::release_spawns), so a vanilla
@@ -192,12 +191,12 @@ impl Publisher {
         Ok(())
     }
 
-    /// Removes a player who has left the world, and dismounts its riders. It is sent nothing more.
+    /// Removes a player who has left the world, and dismounts its rider. It is sent nothing more.
     pub fn remove_viewer(&mut self, player: EntityId) -> Result<(), EntityError> {
         let viewer = (self.viewers.remove(&player)).ok_or(EntityError::UnknownViewer(player))?;
         self.viewer_grid.remove(player, viewer.pose);
         self.stale_viewers.remove(&player);
-        self.dismount_riders(player);
+        self.dismount_rider(player);
         for id in &viewer.sees {
             if let Some(entity) = self.entities.get_mut(id) {
                 entity.viewers.retain(|&seat| seat != viewer.seat);
@@ -220,11 +219,9 @@ impl Publisher {
         Ok(())
     }
 
-    fn dismount_riders(&mut self, vehicle: EntityId) {
-        for rider in self.riders(vehicle).collect::<Vec<_>>() {
-            if let Ok(mut rider) = self.entity(rider) {
-                rider.mount(None);
-            }
+    fn dismount_rider(&mut self, vehicle: EntityId) {
+        if let Some(Ok(mut rider)) = self.rider(vehicle).map(|rider| self.entity(rider)) {
+            rider.mount(None);
         }
     }
 }

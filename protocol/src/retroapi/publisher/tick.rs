@@ -79,7 +79,7 @@ impl Publisher {
     /// Spawns or destroys one entity for the viewers that have crossed the edge of its range.
     fn cross(&mut self, crossings: &[(EntityId, Seat)], mounts: &mut Vec<(EntityId, Seat)>) {
         let id = crossings[0].0;
-        let riders: Vec<_> = self.riders(id).collect();
+        let rider = self.rider(id);
         let Some(entity) = self.entities.get_mut(&id) else {
             return;
         };
@@ -101,7 +101,7 @@ impl Publisher {
         if !entering.is_empty() {
             entity.viewers.extend(&entering);
             entity.viewers.sort();
-            for rider in riders.into_iter().chain(entity.told.vehicle.map(|_| id)) {
+            for rider in rider.into_iter().chain(entity.told.vehicle.map(|_| id)) {
                 mounts.extend(entering.iter().map(|&seat| (rider, seat)));
             }
             entity.write_spawn(&mut self.outbox);
