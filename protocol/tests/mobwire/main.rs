@@ -1,6 +1,9 @@
 //! The library through its public API, one module a topic.
 
 mod dragons;
+mod entities;
+mod examples;
+mod osl_connection;
 mod retroapi_channels;
 mod support;
 mod walker;

@@ -1,0 +1,143 @@
+//! What a publisher refuses, and what its tick costs.
+
+use mobwire::aerbunny::Aerbunny;
+use mobwire::beta::tracker::Value;
+use mobwire::retroapi::{EntityType, Kind, MAX_EXTRA, Mirror, Pose, Publisher, Registry, Tracking};
+use mobwire::wire::{EntityId, Slot};
+
+use super::{join, packets, registry, tick};
+
+/// Bunnies 0 and up, all in view of viewers -1 and down, on the tick before their first update.
+fn crowd(entities: i32, viewers: i32) -> Publisher {
+    let mut publisher = Publisher::new(registry());
+    for id in 0..entities {
+        publisher
+            .spawn(EntityId(id), Aerbunny::HANDLER, Pose::default())
+            .unwrap();
+    }
+    (1..=viewers).for_each(|id| join(&mut publisher, EntityId(-id), Pose::default()));
+    (0..3).for_each(|_| _ = tick(&mut publisher));
+    publisher
+}
+
+#[test]
+fn viewers_share_the_bytes_of_an_update() {
+    let mut publisher = crowd(50, 10);
+    for id in [7, 20, 41] {
+        publisher
+            .entity(EntityId(id))
+            .unwrap()
+            .set_pose(Pose::at([1.0; 3]).unwrap());
+    }
+    let mut runs = Vec::new();
+    publisher.tick(|_, packets| runs.extend(packets));
+    assert_eq!(runs.len(), 10, "one run for each viewer");
+    assert_eq!(packets(&runs[0]).count(), 3);
+    assert!(
+        runs.iter()
+            .all(|run| run.as_ptr_range() == runs[0].as_ptr_range())
+    );
+
+    let kept = runs[0].to_vec();
+    publisher.remove(EntityId(7)).unwrap();
+    tick(&mut publisher);
+    assert_eq!(runs[0], kept, "a later tick leaves what a viewer has kept");
+}
+
+#[test]
+fn a_steady_tick_allocates_nothing() {
+    let (mut publisher, mut out) = (crowd(200, 10), Vec::with_capacity(1 << 20));
+    let mut run = |ticks: std::ops::Range<i32>| {
+        for n in ticks {
+            for id in 0..200 {
+                let mut bunny = publisher.entity(EntityId(id)).unwrap();
+                bunny.set_pose(Pose::at([f64::from(n % 2), 0.0, 0.0]).unwrap());
+                bunny.set(Slot(17), &Value::Int(n)).unwrap();
+            }
+            publisher.tick(|_, packets| packets.write_to(&mut out));
+        }
+    };
+    run(0..9);
+    assert_eq!(allocation_counter::measure(|| run(9..30)).count_total, 0);
+    // On nine period ticks, each viewer got a move of 8 bytes and a value of 11 for each bunny.
+    assert_eq!(out.len(), 9 * 10 * 200 * (8 + 11));
+}
+
+#[test]
+fn the_largest_spawn_fits_a_packet() {
+    let handler = format!("{0}:{0}", "a".repeat(127));
+    let text = "€".repeat(64);
+    let mut largest = EntityType::new(&handler, Kind::NonLiving);
+    for slot in 1..=31 {
+        largest
+            .defaults
+            .declare(Slot(slot), &Value::String((*text).into()))
+            .unwrap();
+    }
+    let mut registry = Registry::new();
+    registry.register(largest).unwrap();
+    let mut publisher = Publisher::new(registry.clone());
+    join(&mut publisher, EntityId(1), Pose::default());
+
+    let mut entity = publisher
+        .spawn(EntityId(-1), &handler, Pose::default())
+        .unwrap();
+    entity.set_owner(EntityId(i32::MAX)).unwrap();
+    entity.set_extra(&[0; MAX_EXTRA]).unwrap();
+    assert_eq!(
+        entity
+            .set_extra(&[0; MAX_EXTRA + 1])
+            .unwrap_err()
+            .to_string(),
+        "28001 bytes of extra spawn data, limit 28000"
+    );
+    let too_long = entity.set(Slot(1), &Value::String(format!("{text}x").into()));
+    assert_eq!(
+        too_long.unwrap_err().to_string(),
+        "entity -1, slot 1: 65 UTF-16 units, limit 64"
+    );
+
+    let (sent, mut mirror) = (tick(&mut publisher), Mirror::new(registry));
+    packets(&sent).for_each(|packet| _ = mirror.apply(&packet).unwrap());
+    assert!(sent.len() > MAX_EXTRA);
+    assert_eq!(mirror.get(EntityId(-1)).unwrap().values.entries().len(), 32);
+}
+
+#[test]
+fn the_ends_of_the_world_do_not_wrap() {
+    let mut publisher = Publisher::new(registry());
+    let [west, east] = [-67_108_864.0, 67_108_863.9].map(|end| Pose::at([end; 3]).unwrap());
+    join(&mut publisher, EntityId(1), west);
+    join(&mut publisher, EntityId(2), east);
+    publisher
+        .spawn(EntityId(3), Aerbunny::HANDLER, west)
+        .unwrap();
+    let seen = |publisher: &Publisher| [1, 2].map(|id| publisher.seen_by(EntityId(id)).count());
+    tick(&mut publisher);
+    assert_eq!(seen(&publisher), [1, 0]);
+    publisher.entity(EntityId(3)).unwrap().set_pose(east);
+    (0..3).for_each(|_| _ = tick(&mut publisher));
+    assert_eq!(seen(&publisher), [0, 1]);
+}
+
+#[test]
+fn a_registry_refuses_what_a_real_client_could_not_spawn() {
+    let mob = |handler| EntityType::new(handler, Kind::Mob);
+    let mut int_flags = mob("test:mob");
+    int_flags.defaults.declare(Slot(0), &Value::Int(0)).unwrap();
+    let never = Tracking {
+        period: 0,
+        ..Tracking::default()
+    };
+    for (entity_type, message) in [
+        (mob(Aerbunny::HANDLER), "registered twice"),
+        (mob("moa"), "no namespace"),
+        (mob("Test:Moa"), "only a-z"),
+        (mob(&format!("test:{}", "a".repeat(128))), "limit 127"),
+        (mob("test:mob").with_tracking(never), "period is 0"),
+        (int_flags, "slot 0"),
+    ] {
+        let error = registry().register(entity_type).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
