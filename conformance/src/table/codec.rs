@@ -137,7 +137,6 @@ impl<'a> Call<'a> {
     }
 
     /// For a `decode_only` codec, whose JSON value is only the `part` of a `T`.
-    #[allow(dead_code, reason = "no row is decode-only yet")]
     pub(crate) fn on_part<T, F: Copy, P>(self, form: F, part: fn(T) -> P) -> Result<(), Refusal>
     where
         T: Layout<'a, F> + Arbitrary<'a>,

@@ -13,6 +13,7 @@ mod block_entity;
 mod chunk;
 #[cfg(all(feature = "tokio", feature = "zlib"))]
 mod codec;
+mod component;
 #[cfg(feature = "zlib")]
 mod connection;
 pub mod entity_data;
@@ -33,6 +34,7 @@ pub use block_entity::BlockEntityData;
 pub use chunk::{ChunkBlockEntity, ChunkData};
 #[cfg(all(feature = "tokio", feature = "zlib"))]
 pub use codec::{Codec, OwnedPacket};
+pub use component::Component;
 #[cfg(feature = "zlib")]
 pub use connection::Connection;
 pub use entity_data::{EntityData, Modern};
@@ -43,4 +45,4 @@ pub use packet::{Handshake, Intent, Kind, Message, Packet, SetCompression};
 pub use payload::{CustomPayload, DataLimit, Discriminator, ForgeMessage};
 pub use protocol::Protocol;
 pub use sizing::{Opaque, Sizer, Sizing};
-pub use units::{BlockPos, Component, Uuid};
+pub use units::{BlockPos, Uuid};

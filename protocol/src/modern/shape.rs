@@ -1,6 +1,7 @@
 //! Layouts held as data, for values that are checked and then carried as their bytes.
 
-use super::{Component, Opaque, Sizing, units::STRING};
+use super::units::{CompoundTag, STRING};
+use super::{Component, Opaque, Sizing};
 use crate::wire::nbt::{Nbt, OrEnd, Root};
 use crate::wire::{
     Blob, Identifier, IdentifierRules, Length, Parsed, Quiet, Sink, Trace, VarInt, Verdict, take,
@@ -19,6 +20,7 @@ pub(super) enum Part {
     Text,
     Nbt(Root),
     NbtOrEnd(Root),
+    CompoundTag,
     /// A VarInt count of elements of this many bytes.
     Array(usize),
     /// A VarInt count of the shape, which takes a byte at least.
@@ -94,6 +96,9 @@ impl<'a> Cursor<'a, '_> {
             Part::Text => self.read::<Component<'_>, _>(protocol).map(drop),
             Part::Nbt(root) => self.read::<Nbt<'_>, _>(root).map(drop),
             Part::NbtOrEnd(root) => self.read::<Option<Nbt<'_>>, _>(OrEnd(root)).map(drop),
+            Part::CompoundTag => self
+                .read::<Option<Nbt<'_>>, _>(CompoundTag(protocol))
+                .map(drop),
             Part::Array(width) => {
                 let count = self.count()?;
                 self.skip_part(Part::Bytes(count.saturating_mul(width)))

@@ -210,6 +210,16 @@ macro_rules! serializers {
 }
 use serializers;
 
+/// The id of a type that has the same one in every version, for use in a constant.
+pub(super) const fn shared_id(value_type: Type) -> u8 {
+    const SHARED: &[Type] = serializers![];
+    let mut id = 0;
+    while !SHARED[id].name().eq_ignore_ascii_case(value_type.name()) {
+        id += 1;
+    }
+    id as u8
+}
+
 const BLOCK_POS: Shape = &[Bytes(8)];
 /// Its id, and a height above its feet.
 const ENTITY_POS: Shape = &[VarInt, Bytes(4)];

@@ -1,11 +1,9 @@
 //! Small values that several packets hold.
 
-use alloc::borrow::{Cow, ToOwned};
-
 use super::Protocol;
-use crate::wire::nbt::{Nbt, OrEnd, Root};
+use crate::wire::nbt::{Nbt, OrEnd};
 use crate::wire::{Each, Parsed, Sink, Trace, Utf8, Verdict};
-use crate::{ErrorKind, Layout, model};
+use crate::{ErrorKind, Layout};
 
 /// The game's string where it gives no other limit.
 pub(super) const STRING: Utf8 = Utf8::at_most(32_767);
@@ -82,64 +80,6 @@ impl<'de> serde::Deserialize<'de> for Uuid {
         let bytes = crate::wire::Blob::deserialize(deserializer)?;
         let wrong_length = |_| serde::de::Error::invalid_length(bytes.len(), &"16 bytes");
         (*bytes).try_into().map(Self).map_err(wrong_length)
-    }
-}
-
-/// A text component, as it travels. What it says is not interpreted.
-#[model]
-pub enum Component<'a> {
-    /// In protocol 763: a string of up to 262,144 UTF-16 units.
-    Json(Cow<'a, str>),
-    /// Later: a tag under [`Root::NAMELESS_ANY`].
-    Nbt(Nbt<'a>),
-}
-
-impl Component<'_> {
-    const JSON: Utf8 = Utf8::at_most(262_144);
-
-    /// The same component, borrowed from this one.
-    pub fn reborrow(&self) -> Component<'_> {
-        match self {
-            Self::Json(json) => Component::Json(Cow::Borrowed(json)),
-            Self::Nbt(nbt) => Component::Nbt(Nbt::new(nbt)),
-        }
-    }
-
-    /// Copies the component if it is borrowed.
-    pub fn into_owned(self) -> Component<'static> {
-        match self {
-            Self::Json(json) => Component::Json(json.into_owned().into()),
-            Self::Nbt(nbt) => Component::Nbt(Nbt(nbt.0.into_owned())),
-        }
-    }
-
-    /// Becomes a copy of `other`, in the allocation that it already has.
-    pub fn assign(&mut self, other: &Component<'_>) {
-        match (self, other) {
-            (Self::Json(Cow::Owned(own)), Component::Json(json)) => (**json).clone_into(own),
-            (Self::Nbt(own), Component::Nbt(nbt)) => own.0.assign(nbt),
-            (own, other) => *own = other.reborrow().into_owned(),
-        }
-    }
-}
-
-impl<'a> Layout<'a, Protocol> for Component<'a> {
-    fn parse(input: &'a [u8], protocol: Protocol, trace: &mut impl Trace) -> Parsed<'a, Self> {
-        if protocol.0.text_is_nbt {
-            Nbt::parse(input, Root::NAMELESS_ANY, trace).map(|(rest, nbt)| (rest, Self::Nbt(nbt)))
-        } else {
-            Cow::parse(input, Self::JSON, trace).map(|(rest, json)| (rest, Self::Json(json)))
-        }
-    }
-
-    fn write(&self, out: &mut impl Sink, protocol: Protocol) -> Verdict {
-        match (self, protocol.0.text_is_nbt) {
-            (Self::Nbt(nbt), true) => nbt.write(out, Root::NAMELESS_ANY),
-            (Self::Json(json), false) => json.write(out, Self::JSON),
-            _ => Err(ErrorKind::Invalid {
-                reason: "text is JSON in protocol 763 and NBT later",
-            }),
-        }
     }
 }
 

@@ -52,6 +52,9 @@ fn write(mut value: u64, out: &mut impl Sink) -> Verdict {
 impl<'a> Layout<'a, VarInt> for i32 {
     #[inline(always)]
     fn parse(input: &'a [u8], _: VarInt, _: &mut impl Trace) -> Parsed<'a, Self> {
+        if let [byte @ ..MORE, rest @ ..] = input {
+            return Ok((rest, (*byte).into()));
+        }
         let (rest, value) = parse::<32>(input)?;
         Ok((rest, value as i32))
     }

@@ -4,6 +4,7 @@ mod aerbunny;
 mod beta;
 mod dragons;
 mod enderfall;
+mod modern;
 mod osl;
 mod retroapi;
 mod retroapi_channels;
@@ -17,6 +18,7 @@ pub(super) fn all() -> Vec<Row> {
     rows.extend(beta::rows());
     rows.extend(dragons::rows());
     rows.extend(enderfall::rows());
+    rows.extend(modern::rows());
     rows.extend(osl::rows());
     rows.extend(retroapi::rows());
     rows.extend(retroapi_channels::rows());

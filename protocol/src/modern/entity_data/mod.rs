@@ -31,6 +31,8 @@ pub use tail::Tail;
 pub use types::{BlockState, Custom, Facing, Pose, Quaternion, Rotations, Vector3, VillagerData};
 pub use value::{Value, ValueType};
 
+use core::mem::ManuallyDrop;
+
 use super::Sizing;
 use crate::wire::{EntityId, List, Parsed, Quiet, Sink, Slot, Trace, VarInt, Verdict};
 use crate::{ErrorKind, Layout, model};
@@ -124,9 +126,12 @@ fn scan<'a, T: Trace>(
 ) -> Parsed<'a, Entries<'a>> {
     let (mut rest, mut count) = (input, 0);
     while rest.first().is_some_and(|&byte| byte != END) {
-        rest = match Entry::parse_common(rest, sizing).filter(|_| !T::EVERY_FIELD) {
+        // Such an entry owns nothing, and to drop it would keep it in memory.
+        let common =
+            Entry::parse_common(rest).map(|(rest, entry)| (rest, ManuallyDrop::new(entry)));
+        rest = match common.filter(|_| !T::EVERY_FIELD) {
             Some((rest, _)) => rest,
-            None => match check_entry(count, rest, &sizing, trace)? {
+            None => match check_entry(count, rest, &{ sizing }, trace)? {
                 (rest, true) => rest,
                 (_, false) => break,
             },
@@ -172,11 +177,9 @@ pub struct Entry<'a> {
 impl<'a> Entry<'a> {
     /// The short way, for a well-formed entry of a type that most updates are made of.
     #[inline(always)]
-    fn parse_common(input: &'a [u8], sizing: Sizing<'a>) -> Option<(&'a [u8], Self)> {
-        // No table reaches 128 ids, so the first byte of a longer VarInt finds nothing.
+    fn parse_common(input: &'a [u8]) -> Option<(&'a [u8], Self)> {
         let (&[index, serializer], input) = input.split_first_chunk()?;
-        let value_type = sizing.protocol.value_type(serializer.into())?;
-        let (rest, value) = Value::parse_common(input, value_type)?;
+        let (rest, value) = Value::parse_common(input, serializer)?;
         Some((
             rest,
             Self {
@@ -200,10 +203,13 @@ impl<'a> Entry<'a> {
 impl<'a> Layout<'a, Sizing<'a>> for Entry<'a> {
     #[inline(always)]
     fn parse(input: &'a [u8], sizing: Sizing<'a>, trace: &mut impl Trace) -> Parsed<'a, Self> {
-        match Self::parse_common(input, sizing) {
-            Some(parsed) => Ok(parsed),
-            None => Self::parse_any(input, &sizing, trace),
+        if let Some(parsed) = Self::parse_common(input) {
+            return Ok(parsed);
         }
+        core::hint::cold_path();
+        // Taken apart here, or the short way would also go through the call's place in memory.
+        let (rest, Self { index, value }) = Self::parse_any(input, &{ sizing }, trace)?;
+        Ok((rest, Self { index, value }))
     }
 
     #[inline]

@@ -7,9 +7,9 @@ use super::types::{
     BlockState, Custom, Facing, Pose, Quaternion, Rotations, Vector3, VillagerData, ZeroIsNone,
 };
 use crate::modern::shape::{Part, Span};
-use crate::modern::units::{CompoundTag, STRING};
+use crate::modern::units::STRING;
 use crate::modern::{BlockPos, Component, Opaque, Sizing, Uuid, tables};
-use crate::wire::{Blob, Flagged, Float, Parsed, Quiet, Sink, Trace, VarInt, Verdict, nbt::Nbt};
+use crate::wire::{Blob, Flagged, Float, Parsed, Quiet, Sink, Trace, VarInt, Verdict};
 use crate::{ErrorKind, Layout, model};
 
 macro_rules! values {
@@ -92,8 +92,8 @@ macro_rules! values {
 
             /// Reads a value of a type that is worth inlining, if it is well formed.
             #[inline(always)]
-            pub(super) fn parse_common(input: &'a [u8], value_type: ValueType) -> Option<(&'a [u8], Self)> {
-                $(if matches!(value_type, ValueType::$common) {
+            pub(super) fn parse_common(input: &'a [u8], serializer: u8) -> Option<(&'a [u8], Self)> {
+                $(if serializer == const { tables::shared_id(ValueType::$common) } {
                     let (rest, value) = <$c_ty>::parse(input, $c_form, &mut Quiet).ok()?;
                     return Some((rest, Self::$common(value)));
                 })*
@@ -230,16 +230,16 @@ values! {
         "humanoid_arm" HumanoidArm(i32) = VarInt,
     }
     borrowing {
+        /// A text component, such as an entity's name, or none.
+        "optional_text" OptionalText(Option<Component<'a>>) = Flagged(protocol),
         /// Up to 32,767 UTF-16 units.
         "string" String(Cow<'a, str>) = STRING,
         /// A text component.
         "text" Text(Component<'a>) = protocol,
-        /// A text component, such as an entity's name, or none.
-        "optional_text" OptionalText(Option<Component<'a>>) = Flagged(protocol),
-        /// A compound, up to protocol 769. Only 763 may have none.
-        "compound_tag" CompoundTag(Option<Nbt<'a>>) = CompoundTag(protocol),
     }
     spans {
+        /// A compound, up to protocol 769; in 763, a lone zero byte for none.
+        "compound_tag" CompoundTag = &[Part::CompoundTag],
         /// An item stack.
         "item_stack" ItemStack = &[Part::ItemStack],
         /// A particle's type and data.
@@ -301,7 +301,6 @@ macro_rules! contents {
 
 contents! {
     Blob<'_> => Blob<'static>, |own, target| own.clone().into_owned(), target.assign(own);
-    Nbt<'_> => Nbt<'static>, |own, target| Nbt(own.0.to_static()), target.0.assign(own);
     Component<'_> => Component<'static>, |own, target| own.clone().into_owned(), target.assign(own);
     Cow<'_, str> => Cow<'static, str>,
         |own, target| own.clone().into_owned().into(), (**own).clone_into(target.to_mut());
