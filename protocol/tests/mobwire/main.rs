@@ -3,6 +3,8 @@
 mod dragons;
 mod entities;
 mod examples;
+mod modern_connection;
+mod modern_values;
 mod osl_connection;
 mod retroapi_channels;
 mod support;
