@@ -31,9 +31,7 @@ pub use tail::Tail;
 pub use types::{BlockState, Custom, Facing, Pose, Quaternion, Rotations, Vector3, VillagerData};
 pub use value::{Value, ValueType};
 
-use core::mem::ManuallyDrop;
-
-use super::Sizing;
+use super::{Sizing, tables::shared_id};
 use crate::wire::{EntityId, List, Parsed, Quiet, Sink, Slot, Trace, VarInt, Verdict};
 use crate::{ErrorKind, Layout, model};
 
@@ -126,11 +124,8 @@ fn scan<'a, T: Trace>(
 ) -> Parsed<'a, Entries<'a>> {
     let (mut rest, mut count) = (input, 0);
     while rest.first().is_some_and(|&byte| byte != END) {
-        // Such an entry owns nothing, and to drop it would keep it in memory.
-        let common =
-            Entry::parse_common(rest).map(|(rest, entry)| (rest, ManuallyDrop::new(entry)));
-        rest = match common.filter(|_| !T::EVERY_FIELD) {
-            Some((rest, _)) => rest,
+        rest = match skip_common(rest).filter(|_| !T::EVERY_FIELD) {
+            Some(rest) => rest,
             None => match check_entry(count, rest, &{ sizing }, trace)? {
                 (rest, true) => rest,
                 (_, false) => break,
@@ -140,6 +135,24 @@ fn scan<'a, T: Trace>(
     }
     let checked = &input[..input.len() - rest.len()];
     Ok((rest, List::from_checked(checked, count, sizing)?))
+}
+
+/// What follows an entry that [`Entry::parse_common`] reads.
+#[inline(always)]
+fn skip_common(input: &[u8]) -> Option<&[u8]> {
+    // One test of a bit covers most entries, where a jump by type costs twice as much.
+    const ONE_BYTE: u32 = 1 << shared_id(ValueType::Boolean)
+        | 1 << shared_id(ValueType::Byte)
+        | 1 << shared_id(ValueType::Int);
+    if let [_, serializer @ ..32, ..0x80, rest @ ..] = input
+        && ONE_BYTE >> serializer & 1 != 0
+    {
+        return Some(rest);
+    }
+    let (rest, entry) = Entry::parse_common(input)?;
+    // It owns nothing, and to drop it would keep it in memory.
+    core::mem::forget(entry);
+    Some(rest)
 }
 
 /// Steps over any entry, or gives `false` if a tail starts here.
