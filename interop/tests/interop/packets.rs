@@ -16,6 +16,11 @@ fn encoded(value: impl valence::Encode) -> Vec<u8> {
     bytes
 }
 
+/// valence compresses above its threshold, where the game compresses at it too.
+fn their_threshold(threshold: usize) -> u32 {
+    threshold.saturating_sub(1) as u32
+}
+
 /// Values as valence encodes them after their serializer ids, beside what they are to us. valence
 /// leaves the list itself to its user.
 fn values(random: &mut fastrand::Rng) -> Vec<(i32, Vec<u8>, Value<'static>)> {
@@ -86,7 +91,7 @@ fn entity_data_passes_both_ways_plain_stored_and_compressed() {
         let message = Message::from(EntityData::new(EntityId(id), entries));
         let mut connection =
             Connection::from(Follower::resume(Protocol::V763, State::Play, threshold));
-        let threshold = threshold.map(|size| size as u32);
+        let threshold = threshold.map(their_threshold);
 
         let mut encoder = PacketEncoder::new();
         encoder.set_compression(threshold);
@@ -105,10 +110,6 @@ fn entity_data_passes_both_ways_plain_stored_and_compressed() {
             Some(&message),
             "seed {seed}"
         );
-        // valence refuses a packet compressed at exactly the threshold, which the game sends.
-        if threshold == Some(1 + packet.body.len() as u32) {
-            continue;
-        }
 
         let mut sent = Vec::new();
         connection.encode(Clientbound, &message, &mut sent).unwrap();
@@ -135,7 +136,7 @@ fn both_cut_a_capture_into_the_same_packets_and_read_its_spawns_alike() {
         assert_eq!((packet.id, packet.body), (frame.id, &frame.body[..]));
         match packet.message().unwrap() {
             Some(Message::SetCompression(set)) => {
-                decoder.set_compression(Some(set.threshold as u32))
+                decoder.set_compression(Some(their_threshold(set.threshold as usize)))
             }
             Some(Message::SpawnEntity(ours)) => {
                 assert_eq!(packet.id, EntitySpawnS2c::ID);
