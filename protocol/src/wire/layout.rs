@@ -114,14 +114,21 @@ pub trait Tagged<F = ()> {
     fn body_size(id: Self::Id, form: F) -> Option<usize>;
 }
 
-/// The form that need not be spelt out: `()`.
+/// Holds only for the form that need not be spelt out: `()`. Written this way round, it lets the
+/// compiler pick that form for a type that has several.
 #[diagnostic::on_unimplemented(
-    message = "this type needs a `{Self}` to be decoded or encoded",
+    message = "this type needs a `{F}` to be decoded or encoded",
     note = "pass one to `decode_with`, `encode_with` or `to_vec_with`"
 )]
-pub trait Plain: Copy + Default {}
+pub trait Plain<F> {
+    /// That form.
+    fn form() -> F;
+}
 
-impl Plain for () {}
+impl Plain<()> for () {
+    #[inline]
+    fn form() {}
+}
 
 /// Reads whole messages of any [`Layout`]. The result borrows from the input; nothing is allocated.
 pub trait Decode<'a, F: Copy = ()>: Layout<'a, F> {
@@ -129,9 +136,9 @@ pub trait Decode<'a, F: Copy = ()>: Layout<'a, F> {
     #[inline]
     fn decode(input: &'a [u8]) -> Result<Self, Error>
     where
-        F: Plain,
+        (): Plain<F>,
     {
-        Self::decode_with(input, F::default())
+        Self::decode_with(input, <()>::form())
     }
 
     /// [`decode`](Self::decode), for a type that needs a dialect, a protocol or a spec.
@@ -178,9 +185,9 @@ pub trait Encode<'a, F: Copy = ()>: Layout<'a, F> {
     #[inline]
     fn encode(&self, out: &mut impl Buffer) -> Result<(), Error>
     where
-        F: Plain,
+        (): Plain<F>,
     {
-        self.encode_with(out, F::default())
+        self.encode_with(out, <()>::form())
     }
 
     /// [`encode`](Self::encode), for a type that needs a dialect, a protocol or a spec.
@@ -197,9 +204,9 @@ pub trait Encode<'a, F: Copy = ()>: Layout<'a, F> {
     #[inline]
     fn encoded_len(&self) -> Result<usize, Error>
     where
-        F: Plain,
+        (): Plain<F>,
     {
-        self.encoded_len_with(F::default())
+        self.encoded_len_with(<()>::form())
     }
 
     /// [`encoded_len`](Self::encoded_len), with a form.
@@ -211,9 +218,9 @@ pub trait Encode<'a, F: Copy = ()>: Layout<'a, F> {
     /// The message in a new vector.
     fn to_vec(&self) -> Result<Vec<u8>, Error>
     where
-        F: Plain,
+        (): Plain<F>,
     {
-        self.to_vec_with(F::default())
+        self.to_vec_with(<()>::form())
     }
 
     /// [`to_vec`](Self::to_vec), with a form.

@@ -8,6 +8,7 @@ mod modern;
 mod osl;
 mod retroapi;
 mod retroapi_channels;
+mod tracked;
 mod walker;
 
 use super::Row;

@@ -1,8 +1,11 @@
 //! The EnderFall SDK.
 
+mod machines;
+
 use mobwire::enderfall::{
     Animation, Clip, Easing, Items, Playback, Playing, Spec, Tanks, UpdateTag,
 };
+use mobwire::modern::Protocol;
 use mobwire::wire::nbt::Root;
 use mobwire::wire::{Double, Float, Tick};
 use serde::Deserialize;
@@ -25,6 +28,8 @@ pub(super) fn rows() -> Vec<Row> {
             spec(context).map(|spec| codec!(Tanks, &spec))
         }),
         Row::function("enderfall/progress", progress),
+        Row::machine::<machines::Server>("enderfall/publisher"),
+        Row::machine::<machines::Client>("enderfall/replica"),
     ]
 }
 
@@ -32,13 +37,8 @@ fn spec(context: Context<'_>) -> Result<Spec, Refusal> {
     context.required("spec")
 }
 
-/// The root of a network tag lost its name in 1.20.2, which is protocol 764.
 fn root(context: Context<'_>) -> Result<Root, Refusal> {
-    Ok(if context.required::<u32>("protocol")? < 764 {
-        Root::NAMED
-    } else {
-        Root::NAMELESS
-    })
+    context.required::<Protocol>("protocol").map(Root::from)
 }
 
 #[derive(Deserialize)]
