@@ -1,6 +1,8 @@
 //! The library through its public API, one module a topic.
 
+mod beta_stream;
 mod dragons;
+mod enderfall;
 mod entities;
 mod examples;
 mod modern_connection;
@@ -8,4 +10,6 @@ mod modern_values;
 mod osl_connection;
 mod retroapi_channels;
 mod support;
+mod tracked;
 mod walker;
+mod wire;

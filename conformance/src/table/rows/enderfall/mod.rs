@@ -37,7 +37,12 @@ fn spec(context: Context<'_>) -> Result<Spec, Refusal> {
     context.required("spec")
 }
 
+/// The snapshot needs no packet table, so any protocol after 1.20.1 will do: the root lost its name
+/// in the very next one.
 fn root(context: Context<'_>) -> Result<Root, Refusal> {
+    if context.required::<u32>("protocol")? > 763 {
+        return Ok(Root::NAMELESS);
+    }
     context.required::<Protocol>("protocol").map(Root::from)
 }
 
