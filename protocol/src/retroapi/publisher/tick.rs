@@ -59,9 +59,9 @@ impl Publisher {
             entity.reviewed_at = Some(pose);
             let distance = entity.tracking.distance.min(self.max_distance);
             let present = entity.viewers.iter().map(|&seat| self.outbox.viewer(seat));
-            for player in present.chain(self.viewer_grid.near(pose, distance)) {
-                pending.review(entity, &self.viewers[&player], self.max_distance);
-            }
+            review_all(self.viewer_grid.near(pose, distance), present, |player| {
+                pending.review(entity, &self.viewers[&player], self.max_distance)
+            });
         }
     }
 
@@ -71,9 +71,9 @@ impl Publisher {
         };
         viewer.reviewed_at = viewer.pose;
         let near = (self.entity_grid).near(viewer.pose, self.reach.min(self.max_distance));
-        for id in viewer.sees.iter().copied().chain(near) {
-            pending.review(&self.entities[&id], viewer, self.max_distance);
-        }
+        review_all(near, viewer.sees.iter().copied(), |id| {
+            pending.review(&self.entities[&id], viewer, self.max_distance)
+        });
     }
 
     /// Spawns or destroys one entity for the viewers that have crossed the edge of its range.
@@ -129,14 +129,30 @@ impl Entity {
 }
 
 impl Pending {
+    /// Says whether the viewer has been seeing the entity.
     #[inline]
-    fn review(&mut self, entity: &Entity, viewer: &Viewer, max_distance: u16) {
+    fn review(&mut self, entity: &Entity, viewer: &Viewer, max_distance: u16) -> bool {
         let distance = entity.tracking.distance.min(max_distance);
         let is_visible = viewer.kinds.contains(&entity.kind)
             && grid::is_within(entity.told.pose, viewer.pose, distance);
-        if is_visible != entity.is_seen(viewer.seat) {
+        let is_seen = entity.is_seen(viewer.seat);
+        if is_visible != is_seen {
             self.crossings.push((entity.id, viewer.seat));
         }
+        is_seen
+    }
+}
+
+/// Reviews those who are `near`, and those `in_sight` too unless they were all among them, as they
+/// are after anything but a leap. `review` says whether an id was in sight.
+#[inline]
+fn review_all(
+    near: impl Iterator<Item = EntityId>,
+    in_sight: impl ExactSizeIterator<Item = EntityId>,
+    mut review: impl FnMut(EntityId) -> bool,
+) {
+    if near.filter(|&id| review(id)).count() < in_sight.len() {
+        in_sight.for_each(|id| _ = review(id));
     }
 }
 
