@@ -112,7 +112,7 @@ fn early_and_late_observers_converge() {
 #[test]
 fn a_corrupt_tag_replaces_all_or_nothing() {
     let decode = |_, stack: &[u8]| {
-        if stack[0] % 2 == 0 {
+        if stack[0].is_multiple_of(2) {
             Ok(stack[0])
         } else {
             Err("odd")
