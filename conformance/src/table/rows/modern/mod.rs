@@ -7,11 +7,13 @@ use std::collections::BTreeMap;
 
 use mobwire::modern::{
     BlockEntityData, ChunkData, CustomPayload, Discriminator, EntityData, ForgeMessage, Handshake,
-    Opaque, Protocol, RemoveEntities, SetPassengers, Sizing, SpawnEntity,
+    Modern, Opaque, Protocol, RemoveEntities, SetPassengers, Sizing, SpawnEntity,
 };
 use mobwire::wire::nbt::Nbt;
+use mobwire::{Decode, sync::Replica};
 use serde::{Deserialize, Serialize};
 
+use super::tracked::{Authority, Lists, Observer};
 use crate::table::{Codec, Context, Refusal, Row, codec};
 
 pub(super) fn rows() -> Vec<Row> {
@@ -49,11 +51,25 @@ pub(super) fn rows() -> Vec<Row> {
             Ok(codec!(frame::Framed, threshold))
         }),
         Row::machine::<connection::Followed>("modern/connection"),
+        Row::machine::<Observer<Protocol>>("modern/replica"),
+        Row::machine::<Authority<Protocol>>("modern/store"),
     ]
 }
 
 fn protocol(context: Context<'_>) -> Result<Protocol, Refusal> {
     context.required("protocol")
+}
+
+impl Lists for Protocol {
+    type Family = Modern;
+
+    fn new(context: Context<'_>) -> Result<Self, Refusal> {
+        protocol(context)
+    }
+
+    fn receive(&self, replica: &mut Replica<Modern>, bytes: &[u8]) -> bool {
+        EntityData::decode_with(bytes, *self).is_ok_and(|data| replica.apply(&data).is_ok())
+    }
 }
 
 /// The context's `sizes`: by id, the length of data that the protocol cannot size.
