@@ -194,7 +194,7 @@ fn count_boundaries(decoder: &mut Decoder<ToClient>, mut input: &[u8]) -> u64 {
     count
 }
 
-fn decode_all(mut input: &[u8]) -> Vec<Clientbound<'_>> {
+pub fn decode_all(mut input: &[u8]) -> Vec<Clientbound<'_>> {
     let mut decoder = Decoder::clientbound(Dialect::Vanilla);
     std::iter::from_fn(|| decoder.decode(&mut input).unwrap()).collect()
 }

@@ -2,9 +2,17 @@
 
 mod bare;
 mod beta;
+mod entity_data;
+mod frames;
+mod machines;
+mod messages;
+mod nbt;
 mod race;
+mod sockets;
 
 fn main() {
     let table = race::Table::new(std::env::args().nth(1).unwrap_or_default());
-    beta::run(&table);
+    for run in [beta::run, entity_data::run, frames::run, nbt::run, messages::run, machines::run, sockets::run] {
+        run(&table);
+    }
 }
