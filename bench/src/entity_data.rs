@@ -13,30 +13,53 @@ use crate::race::{Table, sum};
 pub const PROTOCOL: Protocol = Protocol::V775;
 
 /// `count` bodies with `entries()` entries each, of the types that `value` draws.
-fn bodies(count: usize, mut entries: impl FnMut() -> u8, mut value: impl FnMut(u8) -> Value<'static>) -> Vec<Vec<u8>> {
+fn bodies(
+    count: usize,
+    mut entries: impl FnMut() -> u8,
+    mut value: impl FnMut(u8) -> Value<'static>,
+) -> Vec<Vec<u8>> {
     let body = |id| {
-        let entries = (0..entries()).map(|index| Entry { index: Slot(16 + index), value: value(index) });
-        EntityData::new(EntityId(id as i32), entries.collect::<Vec<_>>()).to_vec_with(PROTOCOL).unwrap()
+        let entries = (0..entries()).map(|index| Entry {
+            index: Slot(16 + index),
+            value: value(index),
+        });
+        EntityData::new(EntityId(id as i32), entries.collect::<Vec<_>>())
+            .to_vec_with(PROTOCOL)
+            .unwrap()
     };
     (1000..1000 + count).map(body).collect()
 }
 
 /// Updates like the walker's: nine booleans and an int.
 pub fn ten_entries() -> Vec<Vec<u8>> {
-    bodies(100, || 10, |index| if index == 6 { Value::Int(3) } else { Value::Boolean(index % 3 == 0) })
+    bodies(
+        100,
+        || 10,
+        |index| {
+            if index == 6 {
+                Value::Int(3)
+            } else {
+                Value::Boolean(index % 3 == 0)
+            }
+        },
+    )
 }
 
 /// One to ten entries of random types, too many for a branch predictor to learn.
 fn shuffled() -> Vec<Vec<u8>> {
     let (mut sizes, mut random) = (fastrand::Rng::with_seed(2), fastrand::Rng::with_seed(3));
-    bodies(50_000, || sizes.u8(1..=10), |_| match random.u8(..20) {
-        0..6 => Value::Boolean(random.bool()),
-        6..11 => Value::Byte(random.i8(0..)),
-        11..15 => Value::Int(random.i32(0..300)),
-        15..18 => Value::Float(Float(random.f32())),
-        18 => Value::Pose(Pose(random.i32(0..8))),
-        _ => Value::String("crawling".into()),
-    })
+    bodies(
+        50_000,
+        || sizes.u8(1..=10),
+        |_| match random.u8(..20) {
+            0..6 => Value::Boolean(random.bool()),
+            6..11 => Value::Byte(random.i8(0..)),
+            11..15 => Value::Int(random.i32(0..300)),
+            15..18 => Value::Float(Float(random.f32())),
+            18 => Value::Pose(Pose(random.i32(0..8))),
+            _ => Value::String("crawling".into()),
+        },
+    )
 }
 
 pub fn run(table: &Table) {
@@ -44,18 +67,34 @@ pub fn run(table: &Table) {
         let title = format!("Entity data, every value read: {name}");
         let ours = &mut || read_all(black_box(&bodies), black_box(PROTOCOL));
         #[cfg(feature = "azalea")]
-        table.race(&title, bodies.len(), crate::race::Goal::Faster(8.0), ours, ("azalea-protocol", &mut || azalea(black_box(&bodies))));
+        table.race(
+            &title,
+            bodies.len(),
+            crate::race::Goal::Faster(8.0),
+            ours,
+            ("azalea-protocol", &mut || azalea(black_box(&bodies))),
+        );
         #[cfg(not(feature = "azalea"))]
         table.alone(&title, bodies.len(), ours);
 
-        let built = |body| EntityData::decode_with(body, PROTOCOL).map(|data| EntityData::new(data.entity_id, data.entries.iter().collect::<Vec<_>>()));
+        let built = |body| {
+            EntityData::decode_with(body, PROTOCOL).map(|data| {
+                EntityData::new(data.entity_id, data.entries.iter().collect::<Vec<_>>())
+            })
+        };
         let updates: Vec<_> = bodies.iter().map(|body| built(body).unwrap()).collect();
         let out = &mut Vec::new();
-        table.alone(&format!("Entity data, encoded: {name}"), updates.len(), &mut || {
-            out.clear();
-            updates.iter().for_each(|update| update.encode_with(out, black_box(PROTOCOL)).unwrap());
-            out.len() as u64
-        });
+        table.alone(
+            &format!("Entity data, encoded: {name}"),
+            updates.len(),
+            &mut || {
+                out.clear();
+                updates
+                    .iter()
+                    .for_each(|update| update.encode_with(out, black_box(PROTOCOL)).unwrap());
+                out.len() as u64
+            },
+        );
     }
 }
 

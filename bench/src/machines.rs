@@ -6,7 +6,9 @@ use mobwire::aerbunny::Aerbunny;
 use mobwire::beta::packet::CustomPayload;
 use mobwire::beta::tracker::{Beta, Tracker};
 use mobwire::beta::{Decoder, Dialect};
-use mobwire::dragons::{self, EffectState, FormType, Morph, MorphState, NoAbilities, Revision, Role, VisualState};
+use mobwire::dragons::{
+    self, EffectState, FormType, Morph, MorphState, NoAbilities, Revision, Role, VisualState,
+};
 use mobwire::modern::entity_data::FIRST_MOB_INDEX;
 use mobwire::modern::{EntityData, Modern};
 use mobwire::osl::{Connection, Listeners, MARKER, Packet250, ServerConnection};
@@ -20,8 +22,14 @@ use crate::race::Table;
 
 pub fn run(table: &Table) {
     replicas(table);
-    for (entities, moving, viewers) in [(10, 10, 1), (10_000, 0, 100), (10_000, 100, 100), (10_000, 10_000, 100)] {
-        let name = format!("Publisher's tick: {entities} entities, {moving} moving, {viewers} viewers");
+    for (entities, moving, viewers) in [
+        (10, 10, 1),
+        (10_000, 0, 100),
+        (10_000, 100, 100),
+        (10_000, 10_000, 100),
+    ] {
+        let name =
+            format!("Publisher's tick: {entities} entities, {moving} moving, {viewers} viewers");
         if table.wants(&name) {
             let mut world = World::new(entities, viewers);
             table.alone(&name, 3, &mut || (0..3).map(|_| world.tick(moving)).sum());
@@ -33,26 +41,57 @@ pub fn run(table: &Table) {
 }
 
 fn replicas(table: &Table) {
-    let list = Tracker::new(Store::from_schema(&Aerbunny::default()).unwrap().all()).to_vec().unwrap();
+    let list = Tracker::new(Store::from_schema(&Aerbunny::default()).unwrap().all())
+        .to_vec()
+        .unwrap();
     let tracker = || Tracker::decode(black_box(&list)).unwrap();
     let (mut bunny, mut untyped) = (Aerbunny::default(), Replica::<Beta>::new());
-    table.alone("Replica, update applied: Aerbunny schema, 4 slots", 1, &mut || black_box(&mut bunny).apply(&tracker()).is_ok().into());
-    table.alone("Replica, update applied: any Beta entity, 4 slots", 1, &mut || untyped.apply(&tracker()).is_ok().into());
+    table.alone(
+        "Replica, update applied: Aerbunny schema, 4 slots",
+        1,
+        &mut || black_box(&mut bunny).apply(&tracker()).is_ok().into(),
+    );
+    table.alone(
+        "Replica, update applied: any Beta entity, 4 slots",
+        1,
+        &mut || untyped.apply(&tracker()).is_ok().into(),
+    );
 
     let body = &ten_entries()[0];
     let data = || EntityData::decode_with(black_box(body), PROTOCOL).unwrap();
-    let (mut observer, mut untyped) = (walker::Observer::new(FIRST_MOB_INDEX), Replica::<Modern>::new());
+    let (mut observer, mut untyped) = (
+        walker::Observer::new(FIRST_MOB_INDEX),
+        Replica::<Modern>::new(),
+    );
     observer.apply(&data()).unwrap();
-    table.alone("Replica, update applied: walker, 10 entries", 1, &mut || observer.apply(&data()).is_ok().into());
-    table.alone("Replica, update applied: any modern entity, 10 entries", 1, &mut || untyped.apply(&data()).is_ok().into());
+    table.alone(
+        "Replica, update applied: walker, 10 entries",
+        1,
+        &mut || observer.apply(&data()).is_ok().into(),
+    );
+    table.alone(
+        "Replica, update applied: any modern entity, 10 entries",
+        1,
+        &mut || untyped.apply(&data()).is_ok().into(),
+    );
 
     let (host, morph) = (EntityId(7), Morph::dragon(Revision(1), FormType(120)));
-    let (mut server, mut client) = (dragons::Publisher::new(host), dragons::Replica::new(host, Role::Observer));
+    let (mut server, mut client) = (
+        dragons::Publisher::new(host),
+        dragons::Replica::new(host, Role::Observer),
+    );
     server.set_morph(morph);
     client.set_morph(morph, &mut NoAbilities);
-    let state = server.publish(Tick(0), VisualState::default(), EffectState::default()).unwrap().to_vec().unwrap();
+    let state = server
+        .publish(Tick(0), VisualState::default(), EffectState::default())
+        .unwrap()
+        .to_vec()
+        .unwrap();
     table.alone("Replica, update applied: dragon", 1, &mut || {
-        black_box(&mut client).receive_state(&MorphState::decode(black_box(&state)).unwrap()).is_ok().into()
+        black_box(&mut client)
+            .receive_state(&MorphState::decode(black_box(&state)).unwrap())
+            .is_ok()
+            .into()
     });
 }
 
@@ -62,7 +101,10 @@ fn mirror(table: &Table, entities: usize) {
         return;
     }
     let mut world = World::within(40.0, entities, 1);
-    let (mut mirror, mut decoder) = (Mirror::new(registry()), Decoder::clientbound(Dialect::RetroApi));
+    let (mut mirror, mut decoder) = (
+        Mirror::new(registry()),
+        Decoder::clientbound(Dialect::RetroApi),
+    );
     let mut apply = |stream: &[u8]| {
         let (mut packets, mut count) = (decoder.packets(stream), 0);
         while let Some(packet) = packets.next().unwrap() {
@@ -81,7 +123,13 @@ fn mirror(table: &Table, entities: usize) {
 
 fn registry() -> Registry {
     let mut registry = Registry::new();
-    registry.register(EntityType::new(Aerbunny::HANDLER, Kind::Mob).with_values(&Aerbunny::default()).unwrap()).unwrap();
+    registry
+        .register(
+            EntityType::new(Aerbunny::HANDLER, Kind::Mob)
+                .with_values(&Aerbunny::default())
+                .unwrap(),
+        )
+        .unwrap();
     registry
 }
 
@@ -106,13 +154,22 @@ impl World {
         let (mut publisher, connection) = (Publisher::new(registry()), ready_connection());
         let homes: Vec<_> = (0..entities).map(|_| place()).collect();
         for (id, &home) in (0..).zip(&homes) {
-            publisher.spawn(EntityId(id), Aerbunny::HANDLER, Pose::at(home).unwrap()).unwrap();
+            publisher
+                .spawn(EntityId(id), Aerbunny::HANDLER, Pose::at(home).unwrap())
+                .unwrap();
         }
         for player in (1_000_000..).map(EntityId).take(viewers) {
-            publisher.add_viewer(player, Pose::at(place()).unwrap()).unwrap();
+            publisher
+                .add_viewer(player, Pose::at(place()).unwrap())
+                .unwrap();
             publisher.release_spawns(player, &connection).unwrap();
         }
-        let mut world = Self { publisher, homes, ticks: 0, sent: Vec::new() };
+        let mut world = Self {
+            publisher,
+            homes,
+            ticks: 0,
+            sent: Vec::new(),
+        };
         world.tick(0);
         world
     }
@@ -122,10 +179,14 @@ impl World {
         self.ticks += 1;
         let offset = f64::from((self.ticks % 100).abs_diff(50)) * 0.2;
         for (id, &[x, y, z]) in (0..).zip(&self.homes[..moving]) {
-            self.publisher.entity(EntityId(id)).unwrap().set_pose(Pose::at([x + offset, y, z]).unwrap());
+            self.publisher
+                .entity(EntityId(id))
+                .unwrap()
+                .set_pose(Pose::at([x + offset, y, z]).unwrap());
         }
         self.sent.clear();
-        self.publisher.tick(|_, packets| packets.write_to(&mut self.sent));
+        self.publisher
+            .tick(|_, packets| packets.write_to(&mut self.sent));
         self.sent.len() as u64
     }
 }
@@ -135,7 +196,17 @@ fn ready_connection() -> ServerConnection {
     let mut client = Connection::client(&Listeners::new().with::<SpawnMob>().unwrap());
     let (mut hello, mut answer) = (Vec::new(), Vec::new());
     server.announce(&mut hello);
-    let _ = client.receive(&CustomPayload::decode_with(&hello, Packet250).unwrap(), &mut answer).unwrap();
-    let _ = server.receive(&CustomPayload::decode_with(&answer, Packet250).unwrap(), &mut hello).unwrap();
+    let _ = client
+        .receive(
+            &CustomPayload::decode_with(&hello, Packet250).unwrap(),
+            &mut answer,
+        )
+        .unwrap();
+    let _ = server
+        .receive(
+            &CustomPayload::decode_with(&answer, Packet250).unwrap(),
+            &mut hello,
+        )
+        .unwrap();
     server
 }

@@ -12,7 +12,15 @@ mod sockets;
 
 fn main() {
     let table = race::Table::new(std::env::args().nth(1).unwrap_or_default());
-    for run in [beta::run, entity_data::run, frames::run, nbt::run, messages::run, machines::run, sockets::run] {
+    for run in [
+        beta::run,
+        entity_data::run,
+        frames::run,
+        nbt::run,
+        messages::run,
+        machines::run,
+        sockets::run,
+    ] {
         run(&table);
     }
 }

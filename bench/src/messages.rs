@@ -4,7 +4,9 @@ use std::convert::Infallible;
 use std::hint::black_box;
 
 use mobwire::aerbunny::Jump;
-use mobwire::enderfall::{Animation, Contents, Items, Published, Publisher, Replica, Spec, Storage, Tanks, UpdateTag};
+use mobwire::enderfall::{
+    Animation, Contents, Items, Published, Publisher, Replica, Spec, Storage, Tanks, UpdateTag,
+};
 use mobwire::retroapi::SpawnMob;
 use mobwire::wire::{Slot, Tick, nbt::Root};
 use mobwire::{Decode, Encode};
@@ -25,22 +27,39 @@ impl Storage for Block {
     }
 
     fn tank(&self, _: &str) -> Option<Contents<'_>> {
-        Some(Contents { fluid: "minecraft:water".into(), amount: 1000 })
+        Some(Contents {
+            fluid: "minecraft:water".into(),
+            amount: 1000,
+        })
     }
 }
 
 pub fn run(table: &Table) {
-    table.alone("Jump, decoded", 1, &mut || Jump::decode(black_box(&[1])).unwrap().jumping.into());
-    let frame = mobwire_vectors::cases("retroapi/spawn-mob").find(|case| case.id == "aerbunny-gliding");
+    table.alone("Jump, decoded", 1, &mut || {
+        Jump::decode(black_box(&[1])).unwrap().jumping.into()
+    });
+    let frame =
+        mobwire_vectors::cases("retroapi/spawn-mob").find(|case| case.id == "aerbunny-gliding");
     let frame = frame.and_then(|case| case.test.bytes()).unwrap();
-    table.alone("Spawn frame, decoded", 1, &mut || black_box(SpawnMob::decode(black_box(frame)).unwrap()).tracker.len() as u64);
+    table.alone("Spawn frame, decoded", 1, &mut || {
+        black_box(SpawnMob::decode(black_box(frame)).unwrap())
+            .tracker
+            .len() as u64
+    });
     let (spawn, out) = (SpawnMob::decode(frame).unwrap(), &mut Vec::new());
     table.alone("Spawn frame, encoded", 1, &mut || {
         out.clear();
-        black_box(&spawn).encode(out).map(|()| out.len() as u64).unwrap()
+        black_box(&spawn)
+            .encode(out)
+            .map(|()| out.len() as u64)
+            .unwrap()
     });
 
-    for (slots, block, goal) in [(1, Block(34), Goal::None), (2, Block(34), Goal::Within(10.0)), (64, Block(490), Goal::Within(45.0))] {
+    for (slots, block, goal) in [
+        (1, Block(34), Goal::None),
+        (2, Block(34), Goal::Within(10.0)),
+        (64, Block(490), Goal::Within(45.0)),
+    ] {
         snapshot(table, slots, &block, goal);
     }
 }
@@ -51,23 +70,42 @@ fn snapshot(table: &Table, slots: u8, block: &Block, goal: Goal) {
     publisher.controller_mut().play("open", Tick(100)).unwrap();
     let publish = &mut || {
         tag.clear();
-        assert_eq!(publisher.publish(block, Root::NAMELESS, tag), Published::Whole);
+        assert_eq!(
+            publisher.publish(block, Root::NAMELESS, tag),
+            Published::Whole
+        );
         tag.len() as u64
     };
     let name = format!("{slots} of its slots shown, {} B tag", publish());
     table.alone(&format!("Snapshot, published: {name}"), 1, publish);
 
-    let snapshot = UpdateTag::decode_with(tag, (spec, Root::NAMELESS)).unwrap().0.unwrap();
-    let arrays = [snapshot.items.to_vec_with(spec), snapshot.tanks.to_vec_with(spec), snapshot.animation.to_vec_with(spec)].map(Result::unwrap);
+    let snapshot = UpdateTag::decode_with(tag, (spec, Root::NAMELESS))
+        .unwrap()
+        .0
+        .unwrap();
+    let arrays = [
+        snapshot.items.to_vec_with(spec),
+        snapshot.tanks.to_vec_with(spec),
+        snapshot.animation.to_vec_with(spec),
+    ]
+    .map(Result::unwrap);
     let floor = Stream::recorded();
     table.beside(
         &format!("Snapshot, three arrays decoded: {name}"),
         goal,
-        (1, &mut || decode_arrays(black_box(&arrays), black_box(spec))),
-        ("one bare-parsed Beta packet", floor.packets, &mut || bare::read_all(black_box(&floor.bytes))),
+        (1, &mut || {
+            decode_arrays(black_box(&arrays), black_box(spec))
+        }),
+        ("one bare-parsed Beta packet", floor.packets, &mut || {
+            bare::read_all(black_box(&floor.bytes))
+        }),
     );
     let mut replica = Replica::new(spec.clone(), Root::NAMELESS);
-    table.alone(&format!("Snapshot, tag taken by a replica: {name}"), 1, &mut || replica.receive(black_box(tag)).unwrap() as u64);
+    table.alone(
+        &format!("Snapshot, tag taken by a replica: {name}"),
+        1,
+        &mut || replica.receive(black_box(tag)).unwrap() as u64,
+    );
 }
 
 /// It reads all that the original's decoders build.
@@ -79,7 +117,12 @@ fn decode_arrays([items, tanks, animation]: &[Vec<u8>; 3], spec: &Spec) -> u64 {
     }
     for tank in &Tanks::decode_with(tanks, spec).unwrap().0 {
         let contents = tank.contents.unwrap();
-        total = sum!(total, tank.name.len(), contents.fluid.as_str().len(), contents.amount);
+        total = sum!(
+            total,
+            tank.name.len(),
+            contents.fluid.as_str().len(),
+            contents.amount
+        );
     }
     let playing = Animation::decode_with(animation, spec).unwrap().0.unwrap();
     sum!(total, playing.name.len(), playing.start_tick.0)

@@ -151,7 +151,7 @@ impl Client {
                 None => println!("entity {id} rides nothing"),
             },
             Change::Values(_) if is_bunny => {
-                println!("entity {id} is {:?}", entity.read::<Aerbunny>()?);
+                println!("entity {id} is {:?}", entity.values.read::<Aerbunny>()?);
             }
             Change::Values(_) => println!("entity {id} has {:?}", entity.values.entries()),
             _ => println!("entity {id} has {:?}", entity.velocity),
@@ -168,7 +168,7 @@ impl Client {
             let Some(entity) = self.mirror.get(id) else {
                 continue;
             };
-            if bunny.tick(&entity.read()?) {
+            if bunny.tick(&entity.values.read()?) {
                 println!("entity {id} puffs up");
             }
             if let Some(prediction) = bunny.predict(&self.mirror, &mut self.body, true) {

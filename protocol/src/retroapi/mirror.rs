@@ -7,7 +7,7 @@ use crate::beta::packet::{self, AttachEntity, CustomPayload};
 use crate::beta::tracker::{Beta, Tracker};
 use crate::beta::{Clientbound, Delta, Speed, Velocity};
 use crate::osl::{Message, check_name};
-use crate::sync::{Refusal, Replica, Schema};
+use crate::sync::{Refusal, Replica};
 use crate::wire::EntityId;
 use crate::{ErrorKind, model};
 
@@ -117,12 +117,6 @@ impl Mirrored {
             Species::Modded(handler) => Some(handler),
             _ => None,
         }
-    }
-
-    /// Its tracked values as the fields of a schema.
-    pub fn read<S: Schema<Family = Beta> + Default>(&self) -> Result<S, Refusal<Beta>> {
-        let mut values = S::default();
-        values.apply(&self.values).map(|()| values)
     }
 
     /// An entity that could have an owner and has none names itself.

@@ -40,7 +40,7 @@
 //! while let Some(packet) = decoder.decode(&mut input)? {
 //!     mirror.apply(&packet)?;
 //! }
-//! assert_eq!(mirror.get(moa).unwrap().read::<Moa>()?, Moa { saddled: true });
+//! assert_eq!(mirror.get(moa).unwrap().values.read::<Moa>()?, Moa { saddled: true });
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

@@ -2,14 +2,13 @@
 
 use alloc::vec::Vec;
 
-use super::{Family, Refusal, Update, refusal::Checked};
+use super::{Family, Refusal, Schema, Update, refusal::Checked};
 use crate::wire::Slot;
 
 /// The tracked values of an entity of any type. A slot keeps the type with which it first came.
 ///
 /// To know the types in advance, start from a [`Store`](super::Store)'s
-/// [`values`](super::Store::values). To read it by name, [`apply`](super::Schema::apply) it to a
-/// schema.
+/// [`values`](super::Store::values).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Replica<F: Family> {
     /// By ascending slot, so at most 256.
@@ -51,6 +50,12 @@ impl<F: Family> Replica<F> {
         self.search(slot)
             .ok()
             .map(|index| F::parts(&self.entries[index]).1)
+    }
+
+    /// The values as the fields of a schema. A slot that has not come keeps its default.
+    pub fn read<S: Schema<Family = F> + Default>(&self) -> Result<S, Refusal<F>> {
+        let mut schema = S::default();
+        schema.apply(self).map(|()| schema)
     }
 
     /// Every entry, by ascending slot.

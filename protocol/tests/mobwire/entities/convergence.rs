@@ -226,7 +226,7 @@ impl Game {
                 assert_eq!(seen.vehicle, entity.vehicle);
                 assert_eq!(&seen.values, self.publisher.entity(id).unwrap().values());
                 if let Some(dart) = &entity.dart {
-                    assert_eq!(&seen.read::<Dart>().unwrap(), dart);
+                    assert_eq!(&seen.values.read::<Dart>().unwrap(), dart);
                 }
                 compared += 1;
             }

@@ -178,7 +178,7 @@ fn updates_allocate_nothing() {
     let allocations = allocation_counter::measure(|| {
         for packet in packets(&updates) {
             count += usize::from(mirror.apply(&packet).unwrap().is_some());
-            let synced = mirror.get(BUNNY).unwrap().read().unwrap();
+            let synced = mirror.get(BUNNY).unwrap().values.read().unwrap();
             observer.tick(&synced);
             observer.frame(&synced);
         }

@@ -95,6 +95,11 @@ impl Observing {
     }
 
     fn synced(&self) -> Result<Aerbunny, Box<dyn Error>> {
-        Ok(self.mirror.get(BUNNY).ok_or("there is no bunny")?.read()?)
+        Ok(self
+            .mirror
+            .get(BUNNY)
+            .ok_or("there is no bunny")?
+            .values
+            .read()?)
     }
 }

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# What users build: the library with each feature alone, and the packaged crates.
+set -euo pipefail
+for features in "" std serde arbitrary tokio zlib; do
+  cargo clippy --locked -p mobwire --no-default-features --features "$features" -- -D warnings
+done
+cargo clippy --locked -p mobwire-conformance --no-default-features -- -D warnings
+
+cargo package --locked --workspace --allow-dirty
+too_large=$(find target/package -maxdepth 1 -name '*.crate' -size +10000000c)
+[ -z "$too_large" ] || { echo "over 10 MB: $too_large" >&2; exit 1; }
