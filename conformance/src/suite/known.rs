@@ -120,6 +120,15 @@ impl KnownFailures {
     /// The list without its obsolete entries, and with one for each failure that it lacks.
     /// Comments stay as they are.
     pub(super) fn updated(&self, records: &[Record], unrun: &[String]) -> String {
+        // An adapter that never answered has shown nothing about single cases.
+        if records.iter().any(|record| {
+            record
+                .verdict
+                .failure()
+                .is_some_and(|failure| failure.cause == Cause::NotRun)
+        }) {
+            return self.text.clone();
+        }
         let mut records: Vec<Record> = records.iter().map(Record::unlisted).collect();
         let obsolete = self.apply(&mut records, unrun);
         let kept = (1..)
@@ -130,10 +139,7 @@ impl KnownFailures {
             .iter()
             .filter(|record| record.status == Status::Failed)
             .filter_map(|record| {
-                let failure = record
-                    .verdict
-                    .failure()
-                    .filter(|failure| failure.cause != Cause::NotRun)?;
+                let failure = record.verdict.failure()?;
                 Some(format!(
                     "{}  # {}\n",
                     Pattern::escape(&record.name),
