@@ -143,7 +143,8 @@ struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     fn new(trials: &[Trial<'a>]) -> Option<Self> {
-        let example = *trials.first()?;
+        // One file may be enough to show that encodings differ, as zlib's do.
+        let example = *trials.iter().max_by_key(|trial| trial.decode_only)?;
         let mut subject = Self {
             example,
             seeds: Vec::new(),

@@ -177,6 +177,8 @@ fn is_open_fault(codec: &str, relaid: bool, bytes: &[u8], kind: ErrorKind) -> bo
     let packet = bytes.first().filter(|_| codec == "beta/packet");
     match (kind, packet) {
         (ErrorKind::Lossy { .. }, _) => true,
+        // Another implementation may know the item components, or a mod's serializer.
+        (ErrorKind::Unsized { .. }, _) => true,
         // RetroAPI swallows errors in components, and the end of the input in block metadata.
         (_, Some(0x15 | 0x34 | 0x67 | 0x68)) => relaid,
         // These read their last bytes with a call that gives -1 at the end of the input.
