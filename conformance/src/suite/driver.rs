@@ -4,14 +4,14 @@ use std::ffi::OsString;
 use std::time::{Duration, Instant};
 use std::{io, panic};
 
-use super::judge::{Trial, quote};
+use super::judge::{Trial, is_refusal, quote};
 use super::process::{Event, Process};
 use super::verdict::{Cause, Failure, Verdict};
 use crate::adapter;
 use crate::input::MAX_TEXT;
 
 /// How long to wait for a line that should not come.
-const SETTLE: Duration = Duration::from_millis(200);
+const SETTLE: Duration = Duration::from_millis(500);
 /// An adapter that has never answered is given up on after this many cases and this much time.
 const PATIENCE: (u32, Duration) = (10, Duration::from_secs(20));
 
@@ -190,7 +190,8 @@ impl Driver {
     fn out_of_step(&mut self) -> Option<Failure> {
         let (request, first) = self.latest.clone()?;
         match self.exchange(&request, Instant::now()) {
-            Ok(second) if second == first => None,
+            // The words of a refusal may hold a time or an address.
+            Ok(second) if second == first || is_refusal(&first) && is_refusal(&second) => None,
             Ok(_) => self.unasked_line(),
             Err(fault) if fault.cause == Cause::StrayOutput => Some(fault),
             Err(_) => {

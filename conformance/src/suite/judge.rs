@@ -352,6 +352,10 @@ fn read_reply(line: &[u8], key: &str) -> Result<Answer, Verdict> {
     })?))
 }
 
+pub(super) fn is_refusal(line: &[u8]) -> bool {
+    matches!(read_reply(line, "error"), Ok(Err(_)))
+}
+
 /// A line of the adapter's, fit for a message.
 pub(super) fn quote(line: &[u8]) -> String {
     match line.trim_ascii() {

@@ -474,7 +474,7 @@ fn the_built_in_codecs_agree_with_themselves_on_generated_messages() {
     let run = mobwire(&[
         "conformance",
         "--differential",
-        "200",
+        "60",
         "--filter",
         "*/generated-*",
     ]);

@@ -18,6 +18,8 @@ pub(super) type StillFails<'a> = dyn FnMut(&[u8]) -> Option<bool> + 'a;
 pub(super) fn shrink(mut best: Vec<u8>, codec: &Codec, still_fails: &mut StillFails<'_>) {
     let mut tried = HashSet::new();
     let hasher = RandomState::new();
+    // A shorter message starts the search again, with the largest cuts. A plainer one does not.
+    let mut resume = 0;
     'smaller: loop {
         let current = best.clone();
         let editor = Editor::new(codec, &current);
@@ -25,13 +27,19 @@ pub(super) fn shrink(mut best: Vec<u8>, codec: &Codec, still_fails: &mut StillFa
             .iter()
             .flat_map(simpler_values)
             .chain(simpler_bytes(&current));
-        for candidate in candidates.filter(|bytes| (bytes.len(), bytes) < (current.len(), &current))
-        {
-            if !tried.insert(hasher.hash_one(&candidate)) {
+        for (place, candidate) in candidates.enumerate().skip(resume) {
+            if (candidate.len(), &candidate) >= (current.len(), &current)
+                || !tried.insert(hasher.hash_one(&candidate))
+            {
                 continue;
             }
             match still_fails(&candidate).filter(|_| tried.len() < MAX_CANDIDATES) {
                 Some(true) => {
+                    resume = if candidate.len() < current.len() {
+                        0
+                    } else {
+                        place
+                    };
                     best = candidate;
                     continue 'smaller;
                 }
@@ -39,7 +47,9 @@ pub(super) fn shrink(mut best: Vec<u8>, codec: &Codec, still_fails: &mut StillFa
                 None => return,
             }
         }
-        return;
+        if std::mem::take(&mut resume) == 0 {
+            return;
+        }
     }
 }
 
