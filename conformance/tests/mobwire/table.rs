@@ -10,6 +10,7 @@ use crate::support::{MOBWIRE, mobwire};
 fn the_built_in_codecs_pass_the_suite() {
     let run = mobwire(&["conformance"]);
     assert_eq!(run.status, 0, "{}", run.stdout);
+    assert!(run.stdout.contains(" 0 skipped"), "{}", run.stdout);
 }
 
 #[test]
