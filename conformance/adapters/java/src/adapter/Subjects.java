@@ -1,0 +1,68 @@
+package adapter;
+
+import java.util.Arrays;
+import java.util.List;
+import mod.EffectState;
+import mod.Jump;
+import mod.SpawnMob;
+import mod.Tracker;
+import mod.Wire;
+import mod.enderfall.Animation;
+import mod.enderfall.Items;
+import mod.enderfall.Replica;
+import mod.enderfall.Snapshot;
+import mod.enderfall.Spec;
+import mod.enderfall.Tanks;
+
+/** Which code answers for which subject. This is the file to edit. Null skips a subject. */
+final class Subjects {
+  /** The keys of a request's context that these subjects use. One that was left out is null. */
+  record Context(Spec spec, Integer protocol, List<byte[]> refusedStacks) {}
+
+  private Subjects() {}
+
+  static Codec<?> codec(String name, Context context) {
+    Spec spec = context.spec();
+    return switch (name) {
+      case "aerbunny/jump" -> Codec.of(Jump.class, Jump::read, Jump::write);
+      case "beta/tracker" -> Codec.listOf(Tracker.Entry.class, Tracker::read, Tracker::write);
+      case "retroapi/spawn-mob" -> Codec.of(SpawnMob.class, SpawnMob::read, SpawnMob::write);
+      case "dragons/effect-state" -> Codec.of(
+          EffectState.class, EffectState::read, EffectState::write);
+      case "enderfall/items" -> Codec.listOf(
+          Items.Item.class,
+          in -> Items.read(spec, in),
+          (items, out) -> Items.write(spec, items, out));
+      case "enderfall/tanks" -> Codec.listOf(
+          Tanks.Tank.class,
+          in -> Tanks.read(spec, in),
+          (tanks, out) -> Tanks.write(spec, tanks, out));
+      case "enderfall/animation" -> Codec.of(
+          Animation.class,
+          in -> Animation.read(spec, in),
+          (animation, out) -> Animation.write(spec, animation, out));
+      case "enderfall/snapshot" -> Codec.of(
+          Snapshot.class,
+          in -> Snapshot.read(spec, context.protocol(), in),
+          (snapshot, out) -> Snapshot.write(spec, context.protocol(), snapshot, out));
+      default -> null;
+    };
+  }
+
+  static Machine machine(String name, Context context) {
+    return switch (name) {
+      case "enderfall/replica" -> replica(context);
+      default -> null;
+    };
+  }
+
+  private static Machine replica(Context context) {
+    List<byte[]> refused = context.refusedStacks() == null ? List.of() : context.refusedStacks();
+    Replica.ItemDecoder itemDecoder =
+        stack -> Wire.require(
+            refused.stream().noneMatch(it -> Arrays.equals(it, stack)), "a stack is malformed");
+    var replica = new Replica(context.spec(), context.protocol(), itemDecoder);
+    return new Machine(
+        action -> replica.receive(Json.bytes(action.get("receive"))), replica::shown);
+  }
+}
