@@ -10,6 +10,7 @@
 mod animation;
 mod controller;
 mod envelope;
+mod infer;
 mod items;
 mod publisher;
 mod refusal;

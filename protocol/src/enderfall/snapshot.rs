@@ -5,9 +5,9 @@ use crate::wire::nbt::{self, Root, RootEntry, Tag};
 use crate::wire::{I32, Length, Parsed, Sink, Trace, Verdict};
 use crate::{Encode, ErrorKind, Layout, model};
 
-const ITEMS_KEY: &str = "enderfall_render_items";
-const TANKS_KEY: &str = "enderfall_render_tanks";
-const ANIMATION_KEY: &str = "enderfall_render_animation";
+pub(super) const ITEMS_KEY: &str = "enderfall_render_items";
+pub(super) const TANKS_KEY: &str = "enderfall_render_tanks";
+pub(super) const ANIMATION_KEY: &str = "enderfall_render_animation";
 
 /// All that a block shows.
 #[model]

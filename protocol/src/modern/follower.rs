@@ -125,6 +125,13 @@ impl Follower {
         known.map(|(id, _)| *id)
     }
 
+    /// What an id means in that direction's present state, if this crate knows.
+    #[inline]
+    pub fn kind_of(&self, direction: Direction, id: i32) -> Option<Kind> {
+        let known = self.ids(direction).iter().find(|(known, _)| *known == id);
+        known.map(|(_, kind)| *kind)
+    }
+
     /// Takes the next packet of one direction. An error's offset counts from the start of `body`.
     #[inline]
     pub fn follow<'a>(
@@ -137,13 +144,12 @@ impl Follower {
         if id < 0 {
             return Err(Error::new(ErrorKind::unknown("packet id", id), 0, ""));
         }
-        let known = self.ids(direction).iter().find(|(known, _)| *known == id);
         let packet = Packet {
             direction,
             state: self.state(direction),
             protocol: self.protocol(),
             id,
-            kind: known.map(|(_, kind)| *kind),
+            kind: self.kind_of(direction, id),
             body,
         };
         let leaves_play = matches!(

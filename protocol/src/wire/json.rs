@@ -127,7 +127,8 @@ impl Serialize for Blob<'_> {
         // `hex::encode` pushes a character at a time, which is several times slower on a chunk.
         let mut digits = alloc::vec![0; self.len() * 2];
         hex::encode_to_slice(&**self, &mut digits).map_err(serde::ser::Error::custom)?;
-        serializer.serialize_str(str::from_utf8(&digits).map_err(serde::ser::Error::custom)?)
+        let digits = str::from_utf8(&digits).map_err(serde::ser::Error::custom)?;
+        serializer.serialize_newtype_struct("Blob", digits)
     }
 }
 
