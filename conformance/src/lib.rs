@@ -3,11 +3,17 @@
 #[cfg(feature = "cli")]
 mod adapter;
 #[cfg(feature = "cli")]
+mod capture;
+#[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "cli")]
 pub mod hexview;
 #[cfg(feature = "cli")]
 mod input;
+#[cfg(feature = "cli")]
+pub mod inspect;
+#[cfg(feature = "cli")]
+mod proxy;
 #[cfg(feature = "cli")]
 mod suite;
 pub mod table;

@@ -6,7 +6,10 @@ mod conformance;
 mod decode;
 mod encode;
 mod error;
+mod inspect;
 mod message;
+mod proxy;
+mod traffic;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -30,6 +33,7 @@ Examples:
   mobwire conformance                       Run the suite on the built-in codecs
   mobwire conformance -- java Adapter.java  Run it on your own code
   mobwire decode beta/tracker '00 01 7f'    Show one message, field by field
+  mobwire inspect session.pcapng            Show a capture's packets and faults
 
 Exit status: 0 all is well; 1 a case failed or the input does not decode;
 2 wrong usage or a file that can't be read.";
@@ -40,6 +44,8 @@ enum Command {
     Adapter(adapter::Args),
     Decode(decode::Args),
     Encode(encode::Args),
+    Inspect(inspect::Args),
+    Proxy(proxy::Args),
     Completions(completions::Args),
 }
 
@@ -50,6 +56,8 @@ impl Command {
             Self::Adapter(args) => args.run(),
             Self::Decode(args) => args.run(),
             Self::Encode(args) => args.run(),
+            Self::Inspect(args) => args.run(),
+            Self::Proxy(args) => args.run(),
             Self::Completions(args) => args.run(),
         }
     }

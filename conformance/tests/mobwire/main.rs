@@ -1,5 +1,6 @@
 //! The `mobwire` command and the library behind it.
 
+mod inspect;
 mod messages;
 mod rules;
 #[cfg(unix)]

@@ -9,6 +9,7 @@ mod modern_connection;
 mod modern_values;
 mod osl_connection;
 mod retroapi_channels;
+mod running;
 mod support;
 mod tracked;
 mod walker;

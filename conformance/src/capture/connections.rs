@@ -1,0 +1,223 @@
+//! The table of the TCP connections in a capture.
+
+use std::collections::{HashMap, VecDeque};
+use std::net::SocketAddr;
+
+use super::reassembly::{Deliver, Reassembly, Ticket, WINDOW};
+use super::segment::Segment;
+use super::{Interest, Observer, Peers, Side};
+
+/// When this many are known, a quarter is forgotten: first the unwanted, then the longest silent.
+pub(crate) const MAX_CONNECTIONS: usize = 4096;
+/// What a waiting segment counts for beyond its bytes.
+const SEGMENT_OVERHEAD: u64 = 192;
+
+pub(super) struct Connections<O: Observer> {
+    /// Ordered by `number`.
+    entries: Vec<Entry<O>>,
+    /// Indices into `entries`, under both orders of the two addresses.
+    by_addresses: HashMap<[SocketAddr; 2], usize>,
+    /// The entry of the last segment, which is usually that of the next.
+    recent: usize,
+    segments: u64,
+    /// Segments that had to wait, oldest first, whether or not they still do.
+    waiting: VecDeque<Wait>,
+    waiting_cost: u64,
+}
+
+struct Wait {
+    connection: u64,
+    ticket: Ticket,
+    cost: u64,
+}
+
+impl<O: Observer> Default for Connections<O> {
+    fn default() -> Self {
+        Self {
+            entries: Vec::new(),
+            by_addresses: HashMap::new(),
+            recent: 0,
+            segments: 0,
+            waiting: VecDeque::new(),
+            waiting_cost: 0,
+        }
+    }
+}
+
+impl<O: Observer> Connections<O> {
+    #[inline]
+    pub(super) fn receive(&mut self, segment: &Segment, observer: &mut O) {
+        self.segments += 1;
+        self.recent = match self.find(segment) {
+            Some(index) if !self.entries[index].is_replaced_by(segment) => index,
+            Some(index) => {
+                self.entries[index].close(observer);
+                self.insert(segment, observer)
+            }
+            None => self.insert(segment, observer),
+        };
+        let entry = &mut self.entries[self.recent];
+        entry.last_active = self.segments;
+        if let Some(ticket) = entry.receive(segment, observer) {
+            let wait = Wait {
+                connection: entry.number,
+                ticket,
+                cost: segment.payload.len() as u64 + SEGMENT_OVERHEAD,
+            };
+            self.add_wait(wait, observer);
+        }
+    }
+
+    pub(super) fn close_all(mut self, observer: &mut O) {
+        for entry in &mut self.entries {
+            entry.close(observer);
+        }
+    }
+
+    #[inline]
+    fn find(&self, segment: &Segment) -> Option<usize> {
+        let addresses = [segment.source, segment.destination];
+        let recent = self.entries.get(self.recent)?.peers.addresses;
+        if recent == addresses || recent == [segment.destination, segment.source] {
+            return Some(self.recent);
+        }
+        self.by_addresses.get(&addresses).copied()
+    }
+
+    fn insert(&mut self, segment: &Segment, observer: &mut O) -> usize {
+        if self.entries.len() == MAX_CONNECTIONS {
+            self.forget_some(observer);
+        }
+        self.entries.push(Entry {
+            number: self.segments,
+            last_active: self.segments,
+            peers: Peers {
+                addresses: [segment.source, segment.destination],
+                from_start: false,
+            },
+            reassembly: Reassembly::default(),
+            observed: None,
+            reset: false,
+            closed: false,
+        });
+        self.register(self.entries.len() - 1);
+        self.entries.len() - 1
+    }
+
+    fn register(&mut self, index: usize) {
+        let [first, second] = self.entries[index].peers.addresses;
+        self.by_addresses.insert([first, second], index);
+        self.by_addresses.insert([second, first], index);
+    }
+
+    fn forget_some(&mut self, observer: &mut O) {
+        let worth = |entry: &Entry<O>| (entry.interest(), entry.last_active);
+        let mut ranking: Vec<_> = self.entries.iter().map(worth).collect();
+        let least_kept = *ranking.select_nth_unstable(MAX_CONNECTIONS / 4).1;
+        for mut entry in self
+            .entries
+            .extract_if(.., |entry| worth(entry) < least_kept)
+        {
+            entry.close(observer);
+        }
+        self.by_addresses.clear();
+        (0..self.entries.len()).for_each(|index| self.register(index));
+    }
+
+    fn add_wait(&mut self, wait: Wait, observer: &mut O) {
+        self.waiting_cost += wait.cost;
+        self.waiting.push_back(wait);
+        while let Some(oldest) = self.waiting.pop_front_if(|_| self.waiting_cost > WINDOW) {
+            self.waiting_cost -= oldest.cost;
+            let found = self
+                .entries
+                .binary_search_by_key(&oldest.connection, |entry| entry.number);
+            if let Ok(index) = found {
+                let (reassembly, mut deliver) = self.entries[index].parts(observer);
+                reassembly.expire(oldest.ticket, &mut deliver);
+            }
+        }
+    }
+}
+
+/// A closed entry stays in the table, so that late repeats are not taken for a new connection.
+struct Entry<O: Observer> {
+    number: u64,
+    last_active: u64,
+    peers: Peers,
+    reassembly: Reassembly,
+    /// Opened with the first piece.
+    observed: Option<O::Connection>,
+    /// A reset closes nothing here: the peer's last bytes may still be on their way.
+    reset: bool,
+    closed: bool,
+}
+
+impl<O: Observer> Entry<O> {
+    fn sender(&self, segment: &Segment) -> Side {
+        if segment.source == self.peers.addresses[0] {
+            Side::First
+        } else {
+            Side::Second
+        }
+    }
+
+    fn is_replaced_by(&self, segment: &Segment) -> bool {
+        let is_over = self.closed || self.reset;
+        segment.syn
+            && (is_over
+                || !self
+                    .reassembly
+                    .owns_syn(self.sender(segment), segment.sequence))
+    }
+
+    fn interest(&self) -> Interest {
+        match &self.observed {
+            Some(connection) => O::interest(connection),
+            None if self.closed => Interest::None,
+            None => Interest::Undecided,
+        }
+    }
+
+    #[inline]
+    fn receive(&mut self, segment: &Segment, observer: &mut O) -> Option<Ticket> {
+        if self.interest() == Interest::None {
+            return None;
+        }
+        let from = self.sender(segment);
+        self.peers.from_start |= segment.syn;
+        self.reset |= segment.reset;
+        let ticket = {
+            let (reassembly, mut deliver) = self.parts(observer);
+            reassembly.receive(from, segment, &mut deliver)
+        };
+        if self.reassembly.has_ended() {
+            self.close(observer);
+        }
+        ticket
+    }
+
+    fn close(&mut self, observer: &mut O) {
+        if self.interest() != Interest::None {
+            let (reassembly, mut deliver) = self.parts(observer);
+            reassembly.finish(&mut deliver);
+        }
+        if let Some(connection) = self.observed.take() {
+            observer.close(connection);
+        }
+        self.reassembly = Reassembly::default();
+        self.closed = true;
+    }
+
+    #[inline]
+    fn parts<'a>(&'a mut self, observer: &'a mut O) -> (&'a mut Reassembly, impl Deliver + 'a) {
+        let Self {
+            peers, observed, ..
+        } = self;
+        let deliver = move |from, time, piece: super::Piece<&[u8]>| {
+            let connection = observed.get_or_insert_with(|| observer.open(*peers));
+            observer.receive(connection, from, time, piece);
+        };
+        (&mut self.reassembly, deliver)
+    }
+}

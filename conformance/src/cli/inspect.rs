@@ -1,0 +1,108 @@
+//! `mobwire inspect`.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::PathBuf;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::traffic::{TrafficArgs, conclude, to_stderr};
+use super::{Error, Result};
+use crate::inspect::{Cut, View};
+
+/// Shorter files are done before a bar could be read.
+const LONG_FILE: u64 = 16 << 20;
+
+/// Show the packets in a capture or a raw stream, and what is wrong with them
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  mobwire inspect session.pcapng
+  mobwire inspect session.pcapng --timeline 1234
+  mobwire inspect session.pcap.gz --channel retroapi --hex
+  mobwire inspect stream.bin --direction clientbound --summary
+  tcpdump -i lo -U -w - port 25565 | mobwire inspect -")]
+pub(super) struct Args {
+    /// A pcap or pcapng file, or the bytes that one side sent; also gzipped. `-` is standard input
+    file: Option<PathBuf>,
+
+    #[command(flatten)]
+    traffic: TrafficArgs,
+
+    /// Print only counts of packets and bytes
+    #[arg(long, conflicts_with_all = ["hex", "time", "timeline", "channel", "entity"])]
+    summary: bool,
+
+    /// Print the packet at this offset as a vector file
+    #[arg(long, value_name = "OFFSET", conflicts_with_all = ["summary", "hex", "time", "timeline"])]
+    cut: Option<u64>,
+
+    /// With --cut, take the packet's payload
+    #[arg(long, requires = "cut")]
+    payload: bool,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result {
+        let view = match self.cut {
+            Some(offset) => View::Cut(Cut {
+                offset,
+                payload: self.payload,
+            }),
+            None if self.summary => View::Summary {
+                json: self.traffic.json,
+            },
+            None => self.traffic.view(),
+        };
+        let path = self.file.as_deref().filter(|path| *path != "-");
+        let name = path.unwrap_or("standard input".as_ref());
+        let (reader, size): (Box<dyn Read>, u64) = match path {
+            Some(path) => {
+                let file = File::open(path).map_err(|error| Error::file(path, error))?;
+                let size = file.metadata().map_or(0, |metadata| metadata.len());
+                (Box::new(file), size)
+            }
+            None if io::stdin().is_terminal() => {
+                return Err(Error::usage("name a file to inspect, or pipe one in"));
+            }
+            None => (Box::new(io::stdin().lock()), 0),
+        };
+
+        // Packets that scroll by on the terminal show progress by themselves.
+        let prints_at_end = matches!(view, View::Summary { .. });
+        let bar = progress_bar(size, prints_at_end || !io::stdout().is_terminal());
+        let mut inspector = self
+            .traffic
+            .inspector(view, |line| bar.suspend(|| to_stderr(line)));
+        let read = inspector.read(bar.wrap_read(reader));
+        bar.finish_and_clear();
+        let outcome = inspector.finish()?;
+        read.map_err(|error| Error::file(name, error))?;
+
+        match (self.cut, outcome.missed_target) {
+            (Some(_), false) => Ok(()),
+            (Some(offset), true) => {
+                let what = if self.payload { "payload" } else { "packet" };
+                Err(Error::usage(format_args!(
+                    "no {what} that has a codec is at offset {offset}"
+                )))
+            }
+            (None, true) if outcome.errors == 0 => {
+                Err(Error::usage("the input has no such connection"))
+            }
+            (None, _) => conclude(&outcome),
+        }
+    }
+}
+
+/// It draws only on a terminal.
+fn progress_bar(size: u64, is_wanted: bool) -> ProgressBar {
+    if size < LONG_FILE || !is_wanted {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}, {eta} left")
+        .expect("the template is valid");
+    ProgressBar::new(size)
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear)
+}

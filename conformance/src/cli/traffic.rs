@@ -1,0 +1,203 @@
+//! What `inspect` and `proxy` share: how traffic is read, filtered and shown.
+
+use std::io::{self, BufWriter, Write};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mobwire::beta::Dialect;
+use mobwire::wire::{Direction, EntityId};
+
+use super::{Error, Result};
+use crate::inspect::{self, Filter, Inspector, Outcome, Overrides, Report, Version, View};
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub(super) struct TrafficArgs {
+    /// Which way a raw stream went; of connections, show only this direction
+    #[arg(long, value_name = "D", ignore_case = true, value_parser = one_of([Direction::Clientbound, Direction::Serverbound]))]
+    direction: Option<Direction>,
+
+    /// The Beta dialect [default: from the traffic]
+    #[arg(long, value_name = "D", ignore_case = true, value_parser = one_of(Dialect::ALL))]
+    dialect: Option<Dialect>,
+
+    /// The protocol number, 14 for Beta [default: from the traffic]
+    #[arg(long, value_name = "N", value_parser = one_of(Version::all()))]
+    protocol: Option<Version>,
+
+    /// Print a line of JSON for each packet and finding
+    #[arg(long)]
+    pub(super) json: bool,
+
+    /// Show each field's bytes under its packet
+    #[arg(long, conflicts_with = "json")]
+    hex: bool,
+
+    /// Show the seconds since the first packet
+    #[arg(long)]
+    time: bool,
+
+    /// Follow one entity: its packets, their times, and where they leave it
+    #[arg(
+        long,
+        value_name = "ID",
+        conflicts_with = "entity",
+        allow_negative_numbers = true
+    )]
+    timeline: Option<i32>,
+
+    /// Only the Nth Minecraft connection, counting from 1
+    #[arg(long, value_name = "N", help_heading = "Filters", value_parser = clap::value_parser!(u32).range(1..))]
+    connection: Option<u32>,
+
+    /// Only these packets, by name or id: entity_move,0x28
+    #[arg(long, value_name = "PACKETS", help_heading = "Filters", value_delimiter = ',', value_parser = parse_packet)]
+    packet: Vec<PacketKind>,
+
+    /// Only payloads on these channels, by whole name, namespace or path
+    #[arg(
+        long,
+        value_name = "CHANNELS",
+        help_heading = "Filters",
+        value_delimiter = ','
+    )]
+    channel: Vec<String>,
+
+    /// Only packets that name these entities
+    #[arg(
+        long,
+        value_name = "IDS",
+        help_heading = "Filters",
+        value_delimiter = ',',
+        allow_negative_numbers = true
+    )]
+    entity: Vec<i32>,
+}
+
+#[derive(Clone, Copy)]
+enum PacketKind {
+    Id(i32),
+    Name(&'static str),
+}
+
+impl TrafficArgs {
+    /// The view that these flags ask for.
+    pub(super) fn view(&self) -> View {
+        let Self { hex, time, .. } = *self;
+        let timeline = self.timeline.is_some();
+        if self.json {
+            View::Json {
+                time: time || timeline,
+            }
+        } else {
+            View::Text {
+                hex,
+                time,
+                timeline,
+            }
+        }
+    }
+
+    /// `diagnose` takes each line for standard error.
+    pub(super) fn inspector<'a>(
+        &self,
+        view: View,
+        diagnose: impl FnMut(&str) + 'a,
+    ) -> Inspector<'a> {
+        let mut filter = Filter {
+            connection: self.connection,
+            direction: self.direction,
+            channels: self
+                .channel
+                .iter()
+                .map(|name| name.trim().to_lowercase())
+                .collect(),
+            entities: self
+                .entity
+                .iter()
+                .chain(&self.timeline)
+                .copied()
+                .map(EntityId)
+                .collect(),
+            ..Filter::default()
+        };
+        for kind in &self.packet {
+            match *kind {
+                PacketKind::Id(id) => filter.ids.push(id),
+                PacketKind::Name(name) => filter.names.push(name),
+            }
+        }
+        let out: Box<dyn Write> = if self.json {
+            Box::new(BufWriter::with_capacity(64 << 10, io::stdout().lock()))
+        } else {
+            Box::new(terminal::stdout())
+        };
+        let overrides = Overrides {
+            direction: self.direction,
+            dialect: self.dialect,
+            protocol: self.protocol,
+        };
+        Inspector::new(
+            overrides,
+            Report::new(view, filter, out, Box::new(diagnose)),
+        )
+    }
+}
+
+pub(super) fn to_stderr(line: &str) {
+    // There is nowhere left to report a failure to write to standard error.
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+/// Sums up the findings, which may have scrolled away.
+pub(super) fn conclude(outcome: &Outcome) -> Result {
+    let count = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let warnings = count(outcome.warnings, "warning");
+    match &outcome.first_error {
+        Some(first) => {
+            let errors = count(outcome.errors, "error");
+            Err(Error::failed(format_args!(
+                "{errors}, {warnings}; the first error: {first}"
+            )))
+        }
+        None => {
+            if outcome.warnings > 0 {
+                to_stderr(&format!("no errors, {warnings}"));
+            }
+            Ok(())
+        }
+    }
+}
+
+fn one_of<T>(values: impl IntoIterator<Item = T>) -> impl TypedValueParser<Value = T>
+where
+    T: ToString + Copy + Send + Sync + 'static,
+{
+    let named: Vec<(&str, T)> = values
+        .into_iter()
+        .map(|value| (&*value.to_string().leak(), value))
+        .collect();
+    PossibleValuesParser::new(named.iter().map(|(name, _)| *name)).try_map(move |text| {
+        let found = named
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(&text));
+        found.map(|(_, value)| *value).ok_or("no such value")
+    })
+}
+
+fn parse_packet(text: &str) -> std::result::Result<PacketKind, String> {
+    let text = text.trim().to_lowercase().replace(['-', ' '], "_");
+    let id = match text.strip_prefix("0x") {
+        Some(digits) => i32::from_str_radix(digits, 16),
+        None => text.parse(),
+    };
+    let mut names: Vec<_> = inspect::packet_names().collect();
+    names.sort_unstable();
+    names.dedup();
+    id.ok()
+        .map(PacketKind::Id)
+        .or(names
+            .iter()
+            .find(|&&name| name == text)
+            .map(|name| PacketKind::Name(name)))
+        .ok_or_else(|| format!("neither a number nor one of {}", names.join(", ")))
+}

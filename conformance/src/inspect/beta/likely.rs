@@ -1,0 +1,181 @@
+//! Tells packets that a real peer would send from bytes that merely parse.
+
+use mobwire::beta::packet::{PlayerPosition, PlayerPositionLook, SetPlayerPositionLook};
+use mobwire::beta::{Clientbound, Dialect, Fixed, Serverbound};
+use mobwire::wire::{Direction, Double, EntityId};
+
+use super::walk::{Step, step};
+use crate::inspect::resync::Run;
+
+/// Trackers and other lists take time to check, so only this much of one is tried.
+const LONGEST_LIST: usize = 2048;
+
+fn dialects(direction: Direction) -> impl Iterator<Item = Dialect> {
+    let differs =
+        move |dialect: &Dialect| direction == Direction::Clientbound || !dialect.is_retroapi();
+    Dialect::ALL.into_iter().filter(differs)
+}
+
+/// The run from the first byte, in the dialect that reads furthest.
+pub(in crate::inspect) fn run_from_start(bytes: &[u8], direction: Direction) -> Run {
+    let run = |dialect| Run::from_start(bytes, |bytes: &[u8]| weigh(bytes, direction, dialect));
+    dialects(direction)
+        .map(run)
+        .max_by_key(|run| (run.end, run.score))
+        .unwrap_or_default()
+}
+
+/// The earliest convincing run, in the dialect that finds most.
+pub(in crate::inspect) fn find_run(
+    bytes: &[u8],
+    direction: Direction,
+    is_last: bool,
+) -> Option<Run> {
+    let find = |dialect| {
+        Run::find(bytes, is_last, |bytes: &[u8]| {
+            weigh(bytes, direction, dialect)
+        })
+    };
+    dialects(direction)
+        .filter_map(find)
+        .max_by_key(|run| (run.score, std::cmp::Reverse(run.packets)))
+}
+
+#[inline]
+fn weigh(bytes: &[u8], direction: Direction, dialect: Dialect) -> Option<(usize, i32)> {
+    let id = *bytes.first()?;
+    let bytes = match id {
+        0x33 | 0x34 | 0x3c | 0xfa => bytes,
+        _ => &bytes[..bytes.len().min(LONGEST_LIST)],
+    };
+    let (length, is_likely) = match direction {
+        Direction::Clientbound => match step(bytes, dialect) {
+            Step::Packet(packet, length) => (length, servers_send(&packet, &bytes[..length])),
+            _ => return None,
+        },
+        Direction::Serverbound => match step(bytes, dialect) {
+            Step::Packet(packet, length) => (length, clients_send(&packet, &bytes[..length])),
+            _ => return None,
+        },
+    };
+    let weight = match is_likely {
+        // Chunks are hard to fake, and so long that few fit in a sample.
+        true if id == 0x33 => 4,
+        true => 1,
+        // Keep-alive, respawn, game event and close window are too short to prove anything.
+        false
+            if matches!(
+                bytes[..length],
+                [0x00] | [0x09, 0 | 0xff] | [0x46, 0..=2] | [0x65, 0..=100]
+            ) =>
+        {
+            0
+        }
+        false => -2,
+    };
+    Some((length, weight))
+}
+
+/// Ids count up from zero.
+fn is_entity(id: EntityId) -> bool {
+    (0..1 << 27).contains(&id.0)
+}
+
+/// In the world's height, and no further out than players go.
+fn is_block(x: i32, y: impl Into<i32>, z: i32) -> bool {
+    (-64..256).contains(&y.into()) && x.unsigned_abs().max(z.unsigned_abs()) < 1 << 24
+}
+
+fn is_place(Fixed(x): Fixed, Fixed(y): Fixed, Fixed(z): Fixed) -> bool {
+    is_block(x >> 5, y >> 5, z >> 5)
+}
+
+/// A rider sends -999 for both.
+fn is_standing(Double(feet): Double, Double(eyes): Double) -> bool {
+    (0.1..1.7).contains(&(eyes - feet)) || feet == -999.0 && eyes == -999.0
+}
+
+fn is_printable(mut units: impl Iterator<Item = u16>) -> bool {
+    units
+        .next()
+        .is_some_and(|unit| (0x20..0x2600).contains(&unit))
+}
+
+fn servers_send(packet: &Clientbound, bytes: &[u8]) -> bool {
+    use Clientbound as C;
+    let ends_in_bool = matches!(bytes, [.., 0 | 1]);
+    match packet {
+        C::Chat(p) => is_printable(p.message.units()),
+        C::Disconnect(p) => is_printable(p.reason.units()),
+        C::CustomPayload(p) => is_printable(p.channel.units()),
+        C::OpenWindow(p) => is_printable(p.title.units()),
+        C::LoginResponse(p) => {
+            is_entity(p.entity_id) && p.username.is_empty() && matches!(p.dimension, -1 | 0)
+        }
+        C::SpawnPosition(p) => is_block(p.x, p.y, p.z),
+        C::UseBed(p) => is_entity(p.entity_id) && is_block(p.x, p.y, p.z),
+        C::SpawnLightning(p) => is_entity(p.entity_id) && is_place(p.x, p.y, p.z),
+        C::Explosion(p) => (0.1..100.0).contains(&p.radius.0),
+        C::TimeUpdate(p) => (0..1 << 36).contains(&p.time.0),
+        C::UpdateHealth(p) => (1..=20).contains(&p.health),
+        C::PlayerPositionLook(SetPlayerPositionLook { y, stance, .. }) => is_standing(*y, *stance),
+        C::SpawnPlayer(p) => is_entity(p.entity_id) && is_place(p.x, p.y, p.z),
+        C::SpawnItem(p) => is_entity(p.entity_id) && is_place(p.x, p.y, p.z),
+        C::SpawnObject(p) => is_entity(p.entity_id) && is_place(p.x, p.y, p.z),
+        C::SpawnMob(p) => is_entity(p.entity_id) && is_place(p.x, p.y, p.z),
+        C::SpawnPainting(p) => is_entity(p.entity_id) && is_block(p.x, p.y, p.z),
+        C::EntityTeleport(p) => is_entity(p.entity_id) && is_place(p.x, p.y, p.z),
+        C::EntityEquipment(p) => is_entity(p.entity_id) && (0..=4).contains(&p.slot),
+        C::Animation(p) => is_entity(p.entity_id) && (1..=4).contains(&p.animation),
+        C::EntityStatus(p) => is_entity(p.entity_id) && (1..=8).contains(&p.status),
+        C::CollectItem(p) => is_entity(p.entity_id) && is_entity(p.collector_id),
+        C::AttachEntity(p) => {
+            is_entity(p.entity_id) && (is_entity(p.vehicle_id) || p.vehicle_id.0 == -1)
+        }
+        C::EntityVelocity(p) => is_entity(p.entity_id),
+        C::DestroyEntity(p) => is_entity(p.entity_id),
+        C::EntityMove(p) => is_entity(p.entity_id),
+        C::EntityLook(p) => is_entity(p.entity_id),
+        C::EntityMoveLook(p) => is_entity(p.entity_id),
+        C::EntityMetadata(p) => is_entity(p.entity_id) && p.metadata.len() <= 32,
+        C::PreChunk(p) => is_block(p.chunk_x, 0, p.chunk_z) && ends_in_bool,
+        C::ChunkData(p) => is_block(p.x, p.y, p.z) && p.data.first() == Some(&0x78),
+        C::MultiBlockChange(p) => is_block(p.chunk_x, 0, p.chunk_z) && !p.positions.is_empty(),
+        C::BlockChange(p) => is_block(p.x, p.y, p.z) && p.block_metadata < 16,
+        C::BlockAction(p) => is_block(p.x, p.y, p.z),
+        C::UpdateSign(p) => is_block(p.x, p.y, p.z),
+        C::WorldEvent(p) => (1000..3000).contains(&p.event),
+        C::SetSlot(p) => (-1..128).contains(&p.slot) && p.item.is_none_or(|item| item.count > 0),
+        C::WindowItems(p) => (36..256).contains(&p.items.len()),
+        C::WindowProperty(p) => (0..16).contains(&p.property),
+        C::Transaction(_) => ends_in_bool,
+        C::ItemData(p) => p.item_id == MAP,
+        C::Statistic(p) => (0..1 << 25).contains(&p.statistic_id) && p.amount > 0,
+        _ => false,
+    }
+}
+
+/// The only item that has data.
+const MAP: i16 = 358;
+
+fn clients_send(packet: &Serverbound, bytes: &[u8]) -> bool {
+    use Serverbound as S;
+    let ends_in_bool = matches!(bytes, [.., 0 | 1]);
+    match packet {
+        S::Chat(p) => is_printable(p.message.units()),
+        S::Disconnect(p) => is_printable(p.reason.units()),
+        S::CustomPayload(p) => is_printable(p.channel.units()),
+        S::PlayerOnGround(_) | S::PlayerLook(_) | S::Transaction(_) => ends_in_bool,
+        S::PlayerPosition(PlayerPosition { y, stance, .. })
+        | S::PlayerPositionLook(PlayerPositionLook { y, stance, .. }) => is_standing(*y, *stance),
+        S::UseEntity(p) => is_entity(p.player_id) && is_entity(p.target_id),
+        S::Animation(p) => is_entity(p.entity_id) && p.animation == 1,
+        S::EntityAction(p) => is_entity(p.entity_id) && (1..=3).contains(&p.action),
+        S::DigBlock(p) => is_block(p.x, p.y, p.z) && p.status <= 4,
+        S::PlaceBlock(p) => is_block(p.x, p.y, p.z) && matches!(p.face, 0..=5 | 255),
+        S::SelectSlot(p) => (0..=8).contains(&p.slot),
+        S::ClickWindow(p) => matches!(p.button, 0 | 1) && matches!(p.slot, -999 | 0..128),
+        S::UpdateSign(p) => is_block(p.x, p.y, p.z),
+        _ => false,
+    }
+}

@@ -1,0 +1,442 @@
+//! Connections of 1.20.1 and later.
+
+use mobwire::Encode;
+use mobwire::dragons::{FormType, MorphState, Muzzle, Revision};
+use mobwire::modern::frame::Encoder;
+use mobwire::modern::{
+    BlockEntityData, BlockPos, CustomPayload, Follower, Handshake, Intent, Kind, Protocol, State,
+};
+use mobwire::wire::Direction::{self, Clientbound, Serverbound};
+use mobwire::wire::nbt::Nbt;
+use mobwire::wire::{EntityId, Float, Identifier};
+use mobwire_vectors::Test;
+use mobwire_vectors::captures::{MODERN_763, MODERN_767};
+
+use super::traffic::{Turn, conversation, noise, pcap};
+use super::{Lines, inspect, lines};
+
+/// Both sides of a connection, frame by frame.
+#[derive(Clone)]
+struct Script {
+    protocol: Protocol,
+    threshold: Option<usize>,
+    frames: Vec<(Direction, Vec<u8>)>,
+}
+
+impl Script {
+    fn greeting(protocol: Protocol, number: i32, intent: Intent) -> Self {
+        let script = Self {
+            protocol,
+            threshold: None,
+            frames: Vec::new(),
+        };
+        let handshake = Handshake {
+            protocol: number,
+            host: "localhost".into(),
+            port: 25565,
+            intent,
+        };
+        script.raw(Serverbound, 0, &handshake.to_vec().unwrap())
+    }
+
+    fn logging_in(protocol: Protocol) -> Self {
+        Self::greeting(protocol, protocol.number(), Intent::LOGIN).raw(Serverbound, 0, b"\x03Ada\0")
+    }
+
+    fn in_play(protocol: Protocol, threshold: Option<u8>) -> Self {
+        Self::logging_in(protocol).admitted(threshold)
+    }
+
+    fn admitted(mut self, threshold: Option<u8>) -> Self {
+        if let Some(threshold) = threshold {
+            self = self.raw(Clientbound, 3, &[threshold]);
+            self.threshold = Some(threshold.into());
+        }
+        let session: &[u8] = if self.protocol == Protocol::V776 {
+            &[9; 16]
+        } else {
+            &[]
+        };
+        self = self.raw(
+            Clientbound,
+            2,
+            &[&[7; 16][..], b"\x03Ada\0", session].concat(),
+        );
+        if self.protocol != Protocol::V763 {
+            self = self
+                .raw(Serverbound, 3, &[])
+                .raw(Clientbound, 3, &[])
+                .raw(Serverbound, 3, &[]);
+        }
+        self.send(Clientbound, Kind::Join, &[0; 40])
+    }
+
+    fn raw(mut self, direction: Direction, id: i32, body: &[u8]) -> Self {
+        let mut frame = Vec::new();
+        Encoder::new()
+            .encode(id, body, self.threshold, &mut frame)
+            .unwrap();
+        self.frames.push((direction, frame));
+        self
+    }
+
+    fn send(self, direction: Direction, kind: Kind, body: &[u8]) -> Self {
+        let id = Follower::resume(self.protocol, State::Play, None).id_of(direction, kind);
+        self.raw(direction, id.unwrap(), body)
+    }
+
+    fn entity_data(self, entries: &[u8]) -> Self {
+        self.send(
+            Clientbound,
+            Kind::EntityData,
+            &[&[7], entries, &[0xff]].concat(),
+        )
+    }
+
+    fn payload(self, direction: Direction, channel: Identifier, data: Vec<u8>) -> Self {
+        let body = CustomPayload {
+            channel,
+            data: data.into(),
+        }
+        .to_vec_with(direction);
+        self.send(direction, Kind::CustomPayload, &body.unwrap())
+    }
+
+    fn block_entity(self, x: i32, tag: &[u8]) -> Self {
+        let block = BlockEntityData {
+            position: BlockPos { x, y: 64, z: 0 },
+            block_entity_type: 50,
+            nbt: Some(Nbt::new(tag)),
+        };
+        let body = block.to_vec_with(self.protocol).unwrap();
+        self.send(Clientbound, Kind::BlockEntityData, &body)
+    }
+
+    fn dragon(self, revision: i32) -> Self {
+        let state = MorphState {
+            host: EntityId(7),
+            revision: Revision(revision),
+            form_type: FormType(120),
+            visual: Default::default(),
+            effect: Default::default(),
+        };
+        self.payload(Clientbound, MorphState::CHANNEL, state.to_vec().unwrap())
+    }
+
+    fn pcap(&self) -> Vec<u8> {
+        let turns = self
+            .frames
+            .iter()
+            .map(|(direction, frame)| match direction {
+                Clientbound => Turn::Server(frame),
+                Serverbound => Turn::Client(frame),
+            });
+        pcap(&conversation([1, 2], &turns.collect::<Vec<_>>()))
+    }
+
+    fn stream(&self, direction: Direction) -> Vec<u8> {
+        let frames = self.frames.iter().filter(|(way, _)| *way == direction);
+        frames.flat_map(|(_, frame)| frame.clone()).collect()
+    }
+
+    fn lines(&self) -> Lines {
+        lines(&self.pcap(), &[])
+    }
+}
+
+#[test]
+fn every_protocol_and_framing_is_worked_out_from_either_side_alone() {
+    for &protocol in Protocol::ALL {
+        for threshold in [None, Some(0), Some(64)] {
+            let script = Script::in_play(protocol, threshold)
+                .raw(Serverbound, 0, &[1])
+                .payload(Serverbound, "my_mod:hello".into(), vec![5; 100])
+                .entity_data(&[9, 3, 0x41, 0xa0, 0, 0]);
+            let whole = script.lines();
+            assert_eq!(whole.assert_quiet().packets.len(), script.frames.len());
+            for direction in [Clientbound, Serverbound] {
+                let alone = lines(&script.stream(direction), &[]);
+                let expected = whole.going(&direction.to_string());
+                assert_eq!(
+                    alone.assert_quiet().packets.iter().collect::<Vec<_>>(),
+                    expected,
+                    "{protocol} {threshold:?}"
+                );
+                assert!(
+                    alone.notes.contains(&format!("(protocol {protocol})")),
+                    "{protocol}: {}",
+                    alone.notes
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn play_alone_shows_its_protocol_with_and_without_compression() {
+    for &protocol in &Protocol::ALL[..4] {
+        for threshold in [None, Some(64)] {
+            let mut script = Script {
+                protocol,
+                threshold,
+                frames: Vec::new(),
+            };
+            for health in 0..20 {
+                script = script.entity_data(&[9, 3, 0x41, health, 0, 0]).raw(
+                    Serverbound,
+                    0x1a,
+                    &[health; 25],
+                );
+            }
+            let turns = script.frames.iter().map(|(way, frame)| {
+                if *way == Clientbound {
+                    Turn::Server(frame)
+                } else {
+                    Turn::Client(frame)
+                }
+            });
+            let found = lines(
+                &pcap(&conversation([1, 2], &turns.collect::<Vec<_>>())[2..]),
+                &[],
+            );
+            assert!(
+                found.notes.contains(&format!("(protocol {protocol})")),
+                "{}",
+                found.notes
+            );
+            assert_eq!(
+                found.assert_quiet().packets.len(),
+                40,
+                "{protocol} {threshold:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn one_side_may_be_captured_wholly_before_the_other() {
+    for capture in [MODERN_763, MODERN_767] {
+        let (client, server) = (
+            Turn::Client(capture.serverbound),
+            Turn::Server(capture.clientbound),
+        );
+        for turns in [[client, server], [server, client]] {
+            let summary = |file: &[u8]| inspect(file, &["--summary"]).stdout;
+            assert_eq!(
+                summary(&pcap(&conversation([1, 2], &turns))),
+                summary(capture.pcap)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_packet_that_is_passed_over_has_a_state_and_a_null_value() {
+    let found = Script::in_play(Protocol::V767, Some(64))
+        .raw(Clientbound, 0x70, &[0; 500])
+        .lines();
+    let last = found.packets.last().unwrap();
+    assert_eq!(
+        (&last["state"], &last["id"], last.get("value")),
+        (&"play".into(), &0x70.into(), Some(&().into()))
+    );
+}
+
+#[test]
+fn a_status_ping_of_any_version_is_quiet() {
+    let script = Script::greeting(Protocol::V767, 47, Intent::STATUS)
+        .raw(Serverbound, 0, &[])
+        .raw(Clientbound, 0, b"\x02{}");
+    assert_eq!(script.lines().assert_quiet().packets[2]["state"], "status");
+}
+
+#[test]
+fn an_encrypted_connection_says_so() {
+    let mut script = Script::logging_in(Protocol::V767)
+        .raw(
+            Clientbound,
+            1,
+            &[&[0, 0xa2, 1][..], &[0x30; 162], &[4, 1, 2, 3, 4, 1]].concat(),
+        )
+        .raw(Serverbound, 1, &[3; 260]);
+    script
+        .frames
+        .extend([(Clientbound, noise(1, 5000)), (Serverbound, noise(2, 500))]);
+    let found = script.lines();
+    assert_eq!(
+        found.only("error", "encrypted")["offset"],
+        script.frames[2].1.len()
+    );
+    assert_eq!(found.packets.len(), 4);
+    for direction in [Clientbound, Serverbound] {
+        lines(&script.stream(direction), &[]).only("error", "encrypted");
+    }
+}
+
+#[test]
+fn an_unknown_protocol_is_named_and_a_flag_overrides_it() {
+    let script = Script::greeting(Protocol::V767, 766, Intent::LOGIN)
+        .raw(Serverbound, 0, b"\x03Ada\0")
+        .admitted(Some(64));
+    let found = script.lines();
+    assert_eq!(found.status, 1);
+    let message = found.findings[0]["message"].as_str().unwrap();
+    assert!(
+        message.contains("protocol 766") && message.contains("--protocol"),
+        "{message}"
+    );
+    assert_eq!(
+        lines(&script.pcap(), &["--protocol", "767"])
+            .assert_quiet()
+            .packets
+            .len(),
+        script.frames.len()
+    );
+}
+
+#[test]
+fn a_bad_body_costs_one_packet_and_a_bad_frame_the_stream() {
+    let start = Script::in_play(Protocol::V767, Some(64));
+    let found = start
+        .clone()
+        .send(Clientbound, Kind::EntityData, &[7, 9, 3, 0])
+        .dragon(1)
+        .lines();
+    found.only("error", "entity_data.entries[0].value");
+    assert_eq!(
+        found.packets.last().unwrap()["payload"]["codec"],
+        "dragons/morph-state"
+    );
+
+    let mut damaged = start.raw(Clientbound, 0x70, &[0; 500]);
+    *damaged.frames.last_mut().unwrap().1.last_mut().unwrap() ^= 1;
+    damaged.lines().only("error", "zlib");
+}
+
+#[test]
+fn a_list_that_cannot_be_sized_is_a_partial_result() {
+    let found = Script::in_play(Protocol::V767, None)
+        .entity_data(&[16, 8, 1, 17, 0x80, 2, 42])
+        .lines();
+    let value = &found.assert_quiet().packets.last().unwrap()["value"];
+    assert_eq!(
+        (&value["entries"][0]["index"], &value["tail"]["serializer"]),
+        (&16.into(), &256.into())
+    );
+}
+
+#[test]
+fn slots_and_floats() {
+    let start = || Script::in_play(Protocol::V769, None).entity_data(&[16, 8, 1]);
+    start()
+        .entity_data(&[16, 0, 1])
+        .lines()
+        .only("warning", "slot 16: found byte, expected boolean");
+    start()
+        .send(Clientbound, Kind::RemoveEntities, &[1, 7])
+        .entity_data(&[16, 0, 1])
+        .lines()
+        .assert_quiet();
+    start()
+        .entity_data(&[20, 3, 0x7f, 0xc0, 0, 0])
+        .lines()
+        .only("warning", "slot 20: NaN");
+    start()
+        .entity_data(&[9, 3, 0x7f, 0x80, 0, 0])
+        .lines()
+        .only("warning", "slot 9: inf");
+    start()
+        .entity_data(&[20, 3, 0x7f, 0x80, 0, 0])
+        .lines()
+        .assert_quiet();
+}
+
+#[test]
+fn stale_revisions() {
+    let start = || {
+        Script::in_play(Protocol::V763, Some(64))
+            .dragon(2)
+            .dragon(3)
+    };
+    start().dragon(3).lines().assert_quiet();
+    start().dragon(2).lines().only("warning", "stale revision");
+
+    let muzzle = |script: Script, revision, x| {
+        let muzzle = Muzzle {
+            revision: Revision(revision),
+            x: Float(x),
+            y: Float(0.0),
+            z: Float(0.0),
+        };
+        script.payload(Serverbound, Muzzle::CHANNEL, muzzle.to_vec().unwrap())
+    };
+    muzzle(start(), 2, 1.0).lines().assert_quiet();
+    muzzle(muzzle(start(), 3, 1.0), 2, 1.0)
+        .lines()
+        .only("warning", "stale revision");
+    muzzle(start(), 3, 40.0)
+        .lines()
+        .only("warning", "32 blocks");
+}
+
+fn snapshots() -> impl Iterator<Item = (Protocol, &'static Test)> {
+    mobwire_vectors::cases("enderfall/snapshot").filter_map(|case| {
+        Some((
+            serde_json::from_value(case.context.as_ref()?["protocol"].clone()).ok()?,
+            &case.test,
+        ))
+    })
+}
+
+#[test]
+fn every_valid_snapshot_is_opened_without_its_spec() {
+    for &protocol in Protocol::ALL {
+        let (mut script, mut expected) = (Script::in_play(protocol, Some(64)), Vec::new());
+        for (_, test) in snapshots().filter(|(known, _)| *known == protocol) {
+            if let Test::Valid {
+                bytes,
+                value: Some(value),
+                ..
+            } = test
+            {
+                script = script.block_entity(expected.len() as i32, bytes);
+                expected.push(value);
+            }
+        }
+        let found = lines(&script.pcap(), &["--packet", "block_entity_data"]);
+        let values: Vec<_> = found
+            .assert_quiet()
+            .packets
+            .iter()
+            .map(|line| &line["payload"]["value"])
+            .collect();
+        assert_eq!(values, expected);
+        assert!(protocol != Protocol::V763 || !values.is_empty());
+    }
+}
+
+#[test]
+fn refused_snapshots() {
+    let mut with_two_slots = snapshots().filter_map(|(protocol, test)| match test {
+        Test::Valid {
+            bytes,
+            value: Some(value),
+            ..
+        } if protocol == Protocol::V763 && value["items"][1]["slot"] == 2 => Some(bytes),
+        _ => None,
+    });
+    let good = with_two_slots.next().unwrap();
+    let after_good = |at: usize, byte| {
+        let mut tag = good.clone();
+        tag[good.windows(4).position(|magic| magic == b"EFRI").unwrap() + at] = byte;
+        Script::in_play(Protocol::V763, None)
+            .block_entity(0, good)
+            .block_entity(0, &tag)
+            .lines()
+    };
+    after_good(4, 1).assert_quiet();
+    after_good(4, 2).only("warning", "refused snapshot: snapshot.items.version");
+    after_good(7, 0x7f).only("warning", "refused snapshot: snapshot.items[0].stack");
+    after_good(6, 1).only("warning", "not those of the block's earlier snapshots");
+    after_good(6, 2).only("warning", "refused snapshot at 0 64 0");
+}
