@@ -14,6 +14,6 @@ libraries=$gson${CLASSPATH:+:$CLASSPATH}
 
 # A class left from an earlier run would hide yours of the same name.
 rm -rf "$here/classes"
-javac -encoding UTF-8 -cp "$libraries" -sourcepath "$here/src" -d "$here/classes" \
+javac -proc:none -encoding UTF-8 -cp "$libraries" -sourcepath "$here/src" -d "$here/classes" \
   "$here"/src/adapter/*.java
 exec "${MOBWIRE:-mobwire}" conformance "$@" -- java -cp "$here/classes:$libraries" adapter.Main

@@ -1,6 +1,9 @@
 package adapter;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
 import com.google.gson.reflect.TypeToken;
 import java.io.IOException;
 import java.lang.reflect.Type;
@@ -22,7 +25,25 @@ record Codec<T>(Type type, Wire.Reader<T> reader, Wire.Writer<T> writer) {
     return Json.GSON.toJsonTree(Wire.decode(bytes, reader), type);
   }
 
-  byte[] encode(JsonElement value) throws IOException {
-    return Wire.encode(Json.GSON.<T>fromJson(value, type), writer);
+  byte[] encode(JsonElement json) throws IOException {
+    T value = Json.GSON.fromJson(json, type);
+    requireKeys(Json.GSON.toJsonTree(value, type), json);
+    return Wire.encode(value, writer);
+  }
+
+  /** Gson leaves a field with no key at 0, and so a misnamed one would be written as 0. */
+  private static void requireKeys(JsonElement parsed, JsonElement given) {
+    if (parsed instanceof JsonObject fields && given instanceof JsonObject keys) {
+      for (String key : fields.keySet()) {
+        if (!keys.has(key)) {
+          throw new JsonParseException("the value has no key " + key);
+        }
+        requireKeys(fields.get(key), keys.get(key));
+      }
+    } else if (parsed instanceof JsonArray elements && given instanceof JsonArray sources) {
+      for (int i = 0; i < elements.size(); i++) {
+        requireKeys(elements.get(i), sources.get(i));
+      }
+    }
   }
 }

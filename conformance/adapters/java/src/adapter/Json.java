@@ -37,6 +37,7 @@ final class Json {
     add(gson, byte.class, JsonPrimitive::new, json -> json.getAsBigDecimal().byteValueExact());
     add(gson, short.class, JsonPrimitive::new, json -> json.getAsBigDecimal().shortValueExact());
     add(gson, int.class, JsonPrimitive::new, json -> json.getAsBigDecimal().intValueExact());
+    add(gson, boolean.class, JsonPrimitive::new, Json::toBoolean);
     add(gson, long.class, Json::fromLong, json -> Long.parseLong(json.getAsString()));
     add(gson, float.class, Json::fromFloat, Json::toFloat);
     add(gson, double.class, Json::fromDouble, Json::toDouble);
@@ -54,6 +55,13 @@ final class Json {
     Class<?> box = MethodType.methodType(type).wrap().returnType();
     gson.registerTypeAdapter(type, serializer).registerTypeAdapter(type, deserializer);
     gson.registerTypeAdapter(box, serializer).registerTypeAdapter(box, deserializer);
+  }
+
+  private static boolean toBoolean(JsonElement json) {
+    if (!json.getAsJsonPrimitive().isBoolean()) {
+      throw new JsonParseException(json + " is no boolean");
+    }
+    return json.getAsBoolean();
   }
 
   private static JsonElement fromLong(long value) {

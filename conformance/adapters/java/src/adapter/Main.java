@@ -8,7 +8,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -22,8 +21,6 @@ public final class Main {
       byte[] hex,
       JsonElement value,
       List<JsonObject> steps) {}
-
-  private record Step(boolean accepted, JsonElement state) {}
 
   private static final Map<String, String> SKIP = Map.of("skip", "not in Subjects.java");
 
@@ -59,7 +56,8 @@ public final class Main {
       case "decode" -> decode(Subjects.codec(request.codec(), context), request.hex());
       case "encode" -> encode(Subjects.codec(request.codec(), context), request.value());
       case "replay" -> replay(Subjects.machine(request.machine(), context), request.steps());
-      default -> SKIP;
+      case "compute" -> SKIP;
+      default -> Map.of("error", "no operation is named " + request.op());
     };
   }
 
@@ -72,25 +70,6 @@ public final class Main {
   }
 
   private static Map<String, ?> replay(Machine machine, List<JsonObject> actions) {
-    if (machine == null) {
-      return SKIP;
-    }
-    var steps = new ArrayList<Step>();
-    for (JsonObject action : actions) {
-      boolean accepted = accepts(machine, action);
-      // As JSON at once, since the next action may change the state in place.
-      steps.add(new Step(accepted, Json.GSON.toJsonTree(machine.state().get())));
-    }
-    return Map.of("steps", steps);
-  }
-
-  private static boolean accepts(Machine machine, JsonObject action) {
-    try {
-      machine.actor().act(action);
-      return true;
-    } catch (IOException | RuntimeException refusal) {
-      refusal.printStackTrace();
-      return false;
-    }
+    return machine == null ? SKIP : Map.of("steps", actions.stream().map(machine::step).toList());
   }
 }

@@ -2,6 +2,8 @@ package adapter;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import mod.EffectState;
 import mod.Jump;
 import mod.SpawnMob;
@@ -16,13 +18,22 @@ import mod.enderfall.Tanks;
 
 /** Which code answers for which subject. This is the file to edit. Null skips a subject. */
 final class Subjects {
-  /** The keys of a request's context that these subjects use. One that was left out is null. */
-  record Context(Spec spec, Integer protocol, List<byte[]> refusedStacks) {}
+  /** The keys of a request's context that these subjects use. */
+  record Context(Spec spec, Integer protocol, List<byte[]> refusedStacks) {
+    @Override
+    public Spec spec() {
+      return Objects.requireNonNull(spec, "the context needs a spec");
+    }
+
+    @Override
+    public Integer protocol() {
+      return Objects.requireNonNull(protocol, "the context needs a protocol");
+    }
+  }
 
   private Subjects() {}
 
   static Codec<?> codec(String name, Context context) {
-    Spec spec = context.spec();
     return switch (name) {
       case "aerbunny/jump" -> Codec.of(Jump.class, Jump::read, Jump::write);
       case "beta/tracker" -> Codec.listOf(Tracker.Entry.class, Tracker::read, Tracker::write);
@@ -31,20 +42,20 @@ final class Subjects {
           EffectState.class, EffectState::read, EffectState::write);
       case "enderfall/items" -> Codec.listOf(
           Items.Item.class,
-          in -> Items.read(spec, in),
-          (items, out) -> Items.write(spec, items, out));
+          in -> Items.read(context.spec(), in),
+          (items, out) -> Items.write(context.spec(), items, out));
       case "enderfall/tanks" -> Codec.listOf(
           Tanks.Tank.class,
-          in -> Tanks.read(spec, in),
-          (tanks, out) -> Tanks.write(spec, tanks, out));
+          in -> Tanks.read(context.spec(), in),
+          (tanks, out) -> Tanks.write(context.spec(), tanks, out));
       case "enderfall/animation" -> Codec.of(
           Animation.class,
-          in -> Animation.read(spec, in),
-          (animation, out) -> Animation.write(spec, animation, out));
+          in -> Animation.read(context.spec(), in),
+          (animation, out) -> Animation.write(context.spec(), animation, out));
       case "enderfall/snapshot" -> Codec.of(
           Snapshot.class,
-          in -> Snapshot.read(spec, context.protocol(), in),
-          (snapshot, out) -> Snapshot.write(spec, context.protocol(), snapshot, out));
+          in -> Snapshot.read(context.spec(), context.protocol(), in),
+          (snapshot, out) -> Snapshot.write(context.spec(), context.protocol(), snapshot, out));
       default -> null;
     };
   }
@@ -62,7 +73,6 @@ final class Subjects {
         stack -> Wire.require(
             refused.stream().noneMatch(it -> Arrays.equals(it, stack)), "a stack is malformed");
     var replica = new Replica(context.spec(), context.protocol(), itemDecoder);
-    return new Machine(
-        action -> replica.receive(Json.bytes(action.get("receive"))), replica::shown);
+    return new Machine(Map.of("receive", hex -> replica.receive(Json.bytes(hex))), replica::shown);
   }
 }
