@@ -49,7 +49,7 @@ pub fn ten_entries() -> Vec<Vec<u8>> {
 fn shuffled() -> Vec<Vec<u8>> {
     let (mut sizes, mut random) = (fastrand::Rng::with_seed(2), fastrand::Rng::with_seed(3));
     bodies(
-        50_000,
+        10_000,
         || sizes.u8(1..=10),
         |_| match random.u8(..20) {
             0..6 => Value::Boolean(random.bool()),
@@ -64,18 +64,23 @@ fn shuffled() -> Vec<Vec<u8>> {
 
 pub fn run(table: &Table) {
     for (name, bodies) in [("10 entries", ten_entries()), ("shuffled", shuffled())] {
-        let title = format!("Entity data, every value read: {name}");
-        let ours = &mut || read_all(black_box(&bodies), black_box(PROTOCOL));
-        #[cfg(feature = "azalea")]
-        table.race(
-            &title,
-            bodies.len(),
-            crate::race::Goal::Faster(8.0),
-            ours,
-            ("azalea-protocol", &mut || azalea(black_box(&bodies))),
-        );
-        #[cfg(not(feature = "azalea"))]
-        table.alone(&title, bodies.len(), ours);
+        for (way, read) in [
+            ("lent", read_all::<true> as fn(&_, _) -> _),
+            ("iterated", read_all::<false>),
+        ] {
+            let title = format!("Entity data, every value read, {way}: {name}");
+            let ours = &mut || read(black_box(&bodies), black_box(PROTOCOL));
+            #[cfg(feature = "azalea")]
+            table.race(
+                &title,
+                bodies.len(),
+                crate::race::Goal::Faster(8.0),
+                ours,
+                ("azalea-protocol", &mut || azalea(black_box(&bodies))),
+            );
+            #[cfg(not(feature = "azalea"))]
+            table.alone(&title, bodies.len(), ours);
+        }
 
         let built = |body| {
             EntityData::decode_with(body, PROTOCOL).map(|data| {
@@ -98,25 +103,34 @@ pub fn run(table: &Table) {
     }
 }
 
+/// Through `for_each` if `LENT`, and otherwise through the iterator.
 #[inline(never)]
-fn read_all(bodies: &[Vec<u8>], protocol: Protocol) -> u64 {
+fn read_all<const LENT: bool>(bodies: &[Vec<u8>], protocol: Protocol) -> u64 {
     let mut total = 0;
     for body in bodies {
         let data = EntityData::decode_with(body, protocol).unwrap();
         total = sum!(total, data.entity_id.0);
-        for entry in &data.entries {
-            let value = match &entry.value {
-                Value::Boolean(value) => sum!(*value),
-                Value::Byte(value) => sum!(*value),
-                Value::Int(value) | Value::Pose(Pose(value)) => sum!(*value),
-                Value::Float(value) => sum!(value.0.to_bits()),
-                Value::String(text) => sum!(text.len()),
-                _ => unreachable!("no other type is generated"),
-            };
-            total = sum!(total, entry.index.0, value);
+        if LENT {
+            data.for_each(|index, value| total = sum!(total, index.0, read(value)));
+        } else {
+            for entry in &data.entries {
+                total = sum!(total, entry.index.0, read(&entry.value));
+            }
         }
     }
     total
+}
+
+#[inline(always)]
+fn read(value: &Value<'_>) -> u64 {
+    match value {
+        Value::Boolean(value) => sum!(*value),
+        Value::Byte(value) => sum!(*value),
+        Value::Int(value) | Value::Pose(Pose(value)) => sum!(*value),
+        Value::Float(value) => sum!(value.0.to_bits()),
+        Value::String(text) => sum!(text.len()),
+        _ => unreachable!("no other type is generated"),
+    }
 }
 
 #[cfg(feature = "azalea")]

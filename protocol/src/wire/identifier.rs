@@ -85,25 +85,31 @@ impl IdentifierRules {
     /// Whether `name` keeps these rules.
     #[inline]
     pub fn check(self, name: &[u8]) -> Verdict {
-        let (namespace, path) = match name.iter().position(|&byte| byte == b':') {
-            Some(colon) => (Some(&name[..colon]), &name[colon + 1..]),
-            None => (None, name),
-        };
         let case = if self == Self::Osl { 0 } else { NOT_UPPER_CASE };
-        let all = |part: &[u8], class: u8| {
+        let skip = |part: &[u8], class: u8| {
             part.iter()
-                .fold(class, |common, &byte| common & CLASSES[usize::from(byte)])
-                == class
+                .take_while(|&&byte| CLASSES[usize::from(byte)] & class == class)
+                .count()
+        };
+        // Without a colon the first run is of the path, which allows all that a namespace does.
+        let first_run = skip(name, IN_NAMESPACE | case);
+        let (has_colon, rest) = match &name[first_run..] {
+            [b':', path @ ..] => (true, path),
+            rest => (false, rest),
         };
         ErrorKind::ensure(
-            all(namespace.unwrap_or_default(), IN_NAMESPACE | case) && all(path, IN_PATH | case),
+            skip(rest, IN_PATH | case) == rest.len(),
             "an identifier holds only a-z 0-9 _ . - and one colon, and / after it",
         )?;
         ErrorKind::ensure(
-            self != Self::Strict || namespace.is_some(),
+            self != Self::Strict || has_colon,
             "an identifier has no namespace",
         )?;
-        let has_empty_part = path.is_empty() || namespace.is_some_and(<[u8]>::is_empty);
+        let has_empty_part = if has_colon {
+            first_run == 0 || rest.is_empty()
+        } else {
+            name.is_empty()
+        };
         ErrorKind::ensure(
             self == Self::Game || !has_empty_part,
             "a part of an identifier is empty",

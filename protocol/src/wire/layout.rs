@@ -191,7 +191,7 @@ pub trait Encode<'a, F: Copy = ()>: Layout<'a, F> {
     }
 
     /// [`encode`](Self::encode), for a type that needs a dialect, a protocol or a spec.
-    #[inline]
+    #[inline(always)]
     fn encode_with(&self, out: &mut impl Buffer, form: F) -> Result<(), Error> {
         let start = out.position();
         self.write(out, form).map_err(|_| {

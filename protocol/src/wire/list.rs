@@ -1,7 +1,7 @@
 //! Lists that are checked once and read lazily.
 
 use alloc::{boxed::Box, vec::Vec};
-use core::{fmt, iter::FusedIterator, slice};
+use core::{fmt, iter::FusedIterator, mem::ManuallyDrop, slice};
 
 use super::{
     ErrorKind, Layout, Length, Parsed, Quiet, Sink, Trace, Verdict, layout::incomplete,
@@ -102,6 +102,38 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
             .iter()
             .enumerate()
             .try_for_each(|(index, element)| visit(index, element))
+    }
+
+    /// [`try_each`](Self::try_each), for a `T` that owns nothing when decoded. Each element is built
+    /// in one place and never dropped, so the compiler can keep it in registers.
+    #[inline(always)]
+    pub(crate) fn lend_each<E>(
+        &self,
+        mut visit: impl FnMut(usize, &T) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Storage::Wire {
+            mut bytes,
+            len,
+            form,
+        } = self.0
+        else {
+            return super::apart(|| self.try_each(visit));
+        };
+        for index in 0..len as usize {
+            let Some((rest, outcome)) = T::parse_then(
+                bytes,
+                form,
+                &mut Quiet,
+                #[inline(always)]
+                |rest, element| Some((rest, visit(index, &ManuallyDrop::new(element)))),
+                |_| None,
+            ) else {
+                break;
+            };
+            outcome?;
+            bytes = rest;
+        }
+        Ok(())
     }
 
     /// Checks elements until `is_end` says, from the rest of the input and the count, to stop.

@@ -59,19 +59,20 @@ pub(super) fn parse(input: &[u8]) -> Parsed<'_, &[u8]> {
 /// which one load covers if it may look past the key's end.
 #[inline(always)]
 fn starts_with_ascii(input: &[u8], length: usize) -> bool {
-    const HIGH_BITS: u128 = u128::from_ne_bytes([0x80; 16]);
-    let ascii_run =
-        |bytes: &[u8; 16]| (u128::from_le_bytes(*bytes) & HIGH_BITS).trailing_zeros() as usize / 8;
-    match input.first_chunk() {
-        Some(head) if length <= 16 => ascii_run(head) >= length,
-        Some(head) if length <= 32 => {
-            ascii_run(head) == 16
-                && input[..length]
-                    .last_chunk()
-                    .is_some_and(|tail| ascii_run(tail) == 16)
-        }
-        _ => false,
+    const HIGH_BITS: u64 = u64::from_ne_bytes([0x80; 8]);
+    let high_bits = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes) & HIGH_BITS;
+    if length <= 8 {
+        return input
+            .first_chunk()
+            .is_some_and(|head| high_bits(head).trailing_zeros() as usize >= length * 8);
     }
+    // Four loads cover up to 32 bytes, overlapping where there are fewer.
+    let word = |at: usize| {
+        input[..length][at.min(length - 8)..]
+            .first_chunk()
+            .map_or(HIGH_BITS, high_bits)
+    };
+    length <= 32 && word(0) | word(8) | word(16) | word(24) == 0
 }
 
 #[inline(never)]

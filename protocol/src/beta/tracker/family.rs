@@ -53,6 +53,8 @@ impl Family for Beta {
     fn assign(target: &mut Value<'static>, source: &Value<'_>) {
         match (target, source) {
             (Value::String(target), Value::String(source)) => target.assign(source),
+            (Value::Byte(target), Value::Byte(source)) => *target = *source,
+            (Value::Int(target), Value::Int(source)) => *target = *source,
             (target, source) => *target = Self::to_owned(source),
         }
     }
@@ -73,7 +75,10 @@ impl Update<Beta> for Tracker<'_> {
         &self,
         mut visit: impl FnMut(Slot, &Value<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.0.try_each(|_, entry| visit(entry.slot, &entry.value))
+        self.0.lend_each(
+            #[inline(always)]
+            |_, entry| visit(entry.slot, &entry.value),
+        )
     }
 }
 

@@ -113,13 +113,15 @@ impl Update<Modern> for EntityData<'_> {
         self.tail.as_ref().map(|tail| tail.index)
     }
 
-    #[inline]
+    #[inline(always)]
     fn try_each<E>(
         &self,
         mut visit: impl FnMut(Slot, &Value<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.entries
-            .try_each(|_, entry| visit(entry.index, &entry.value))
+        self.entries.lend_each(
+            #[inline(always)]
+            |_, entry| visit(entry.index, &entry.value),
+        )
     }
 }
 

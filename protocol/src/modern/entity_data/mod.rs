@@ -31,7 +31,10 @@ pub use tail::Tail;
 pub use types::{BlockState, Custom, Facing, Pose, Quaternion, Rotations, Vector3, VillagerData};
 pub use value::{Value, ValueType};
 
+use core::convert::Infallible;
+
 use super::{Sizing, tables::shared_id};
+use crate::sync::Update;
 use crate::wire::{EntityId, List, Parsed, Quiet, Sink, Slot, Trace, VarInt, Verdict};
 use crate::{ErrorKind, Layout, model};
 
@@ -68,6 +71,19 @@ impl<'a> EntityData<'a> {
             entries: entries.into(),
             tail: None,
         }
+    }
+
+    /// Calls `visit` with each entry before any tail. It lends them, which is about twice as fast as
+    /// iterating over [`entries`](Self::entries).
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(Slot, &Value<'_>)) {
+        let Ok(()) = self.try_each(
+            #[inline(always)]
+            |index, value| {
+                visit(index, value);
+                Ok::<(), Infallible>(())
+            },
+        );
     }
 }
 
@@ -137,7 +153,7 @@ fn scan<'a, T: Trace>(
     Ok((rest, List::from_checked(checked, count, sizing)?))
 }
 
-/// What follows an entry that [`Entry::parse_common`] reads.
+/// What follows an entry that [`Value::parse_common`] reads.
 #[inline(always)]
 fn skip_common(input: &[u8]) -> Option<&[u8]> {
     // One test of a bit covers most entries, where a jump by type costs twice as much.
@@ -149,10 +165,12 @@ fn skip_common(input: &[u8]) -> Option<&[u8]> {
     {
         return Some(rest);
     }
-    let (rest, entry) = Entry::parse_common(input)?;
-    // It owns nothing, and to drop it would keep it in memory.
-    core::mem::forget(entry);
-    Some(rest)
+    let skip = |rest, _, value| {
+        // It owns nothing, and to drop it would keep it in memory.
+        core::mem::forget(value);
+        rest
+    };
+    Value::parse_common(input, skip).ok()
 }
 
 /// Steps over any entry, or gives `false` if a tail starts here.
@@ -188,20 +206,6 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    /// The short way, for a well-formed entry of a type that most updates are made of.
-    #[inline(always)]
-    fn parse_common(input: &'a [u8]) -> Option<(&'a [u8], Self)> {
-        let (&[index, serializer], input) = input.split_first_chunk()?;
-        let (rest, value) = Value::parse_common(input, serializer)?;
-        Some((
-            rest,
-            Self {
-                index: Slot(index),
-                value,
-            },
-        ))
-    }
-
     #[inline(never)]
     fn parse_any(input: &'a [u8], sizing: &Sizing<'a>, trace: &mut impl Trace) -> Parsed<'a, Self> {
         let (input, index) = trace.field("index", input, ())?;
@@ -216,19 +220,38 @@ impl<'a> Entry<'a> {
 impl<'a> Layout<'a, Sizing<'a>> for Entry<'a> {
     #[inline(always)]
     fn parse(input: &'a [u8], sizing: Sizing<'a>, trace: &mut impl Trace) -> Parsed<'a, Self> {
-        if let Some(parsed) = Self::parse_common(input) {
-            return Ok(parsed);
+        Self::parse_then(input, sizing, trace, |rest, entry| Ok((rest, entry)), Err)
+    }
+
+    #[inline(always)]
+    fn parse_then<R>(
+        input: &'a [u8],
+        sizing: Sizing<'a>,
+        trace: &mut impl Trace,
+        done: impl FnOnce(&'a [u8], Self) -> R,
+        fail: impl FnOnce(nom::Err<ErrorKind>) -> R,
+    ) -> R {
+        let done = match Value::parse_common(
+            input,
+            #[inline(always)]
+            |rest, index, value| done(rest, Self { index, value }),
+        ) {
+            Ok(handed_on) => return handed_on,
+            Err(done) => done,
+        };
+        match Self::parse_any(input, &{ sizing }, trace) {
+            Ok((rest, Self { index, value })) => done(rest, index, value),
+            Err(error) => fail(error),
         }
-        core::hint::cold_path();
-        // Taken apart here, or the short way would also go through the call's place in memory.
-        let (rest, Self { index, value }) = Self::parse_any(input, &{ sizing }, trace)?;
-        Ok((rest, Self { index, value }))
     }
 
     #[inline]
     fn write(&self, out: &mut impl Sink, sizing: Sizing<'a>) -> Verdict {
-        let value_type = self.value.value_type();
         out.checked_field("index", &self.index, (), check_index)?;
+        if self.value.write_common(out) {
+            return Ok(());
+        }
+        let value_type = self.value.value_type();
         out.nest("serializer", |out| {
             let reason = "this protocol has no serializer for that type";
             let serializer = sizing.protocol.serializer(value_type);

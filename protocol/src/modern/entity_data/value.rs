@@ -9,7 +9,7 @@ use super::types::{
 use crate::modern::shape::{Part, Span};
 use crate::modern::units::STRING;
 use crate::modern::{BlockPos, Component, Opaque, Sizing, Uuid, tables};
-use crate::wire::{Blob, Flagged, Float, Parsed, Quiet, Sink, Trace, VarInt, Verdict};
+use crate::wire::{Blob, Flagged, Float, Parsed, Quiet, Sink, Slot, Trace, VarInt, Verdict};
 use crate::{ErrorKind, Layout, model};
 
 macro_rules! values {
@@ -90,14 +90,27 @@ macro_rules! values {
                 }
             }
 
-            /// Reads a value of a type that is worth inlining, if it is well formed.
+            /// Reads a well-formed entry of a type that most updates are made of, and hands it on from
+            /// that type's own branch. For any other entry it gives `done` back.
             #[inline(always)]
-            pub(super) fn parse_common(input: &'a [u8], serializer: u8) -> Option<(&'a [u8], Self)> {
-                $(if serializer == const { tables::shared_id(ValueType::$common) } {
-                    let (rest, value) = <$c_ty>::parse(input, $c_form, &mut Quiet).ok()?;
-                    return Some((rest, Self::$common(value)));
+            pub(super) fn parse_common<R, D: FnOnce(&'a [u8], Slot, Self) -> R>(entry: &'a [u8], done: D) -> Result<R, D> {
+                let Some((&[index, serializer], input)) = entry.split_first_chunk() else { return Err(done) };
+                $(if serializer == const { tables::shared_id(ValueType::$common) }
+                    && let Ok((rest, value)) = <$c_ty>::parse(input, $c_form, &mut Quiet)
+                {
+                    return Ok(done(rest, Slot(index), Self::$common(value)));
                 })*
-                None
+                Err(done)
+            }
+
+            /// Writes the serializer id and the value, if it is of such a type. That cannot fail.
+            #[inline(always)]
+            pub(super) fn write_common(&self, out: &mut impl Sink) -> bool {
+                $(if let Self::$common(value) = self {
+                    out.put(&[const { tables::shared_id(ValueType::$common) }]);
+                    return value.write(out, $c_form).is_ok();
+                })*
+                false
             }
         }
 

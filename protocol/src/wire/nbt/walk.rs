@@ -16,32 +16,52 @@ struct Frame {
     element: u8,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 struct Position {
     /// Where the next step starts, from the root's payload.
     offset: usize,
     depth: u16,
-    open_lists: usize,
+    /// The innermost open list. The root stands in one of its own, at depth 0.
+    list: Frame,
+    outer_lists: usize,
     memory: usize,
+}
+
+impl Position {
+    #[inline(always)]
+    fn start(root: u8) -> Self {
+        let list = Frame {
+            remaining: 1,
+            depth: 0,
+            element: root,
+        };
+        Self {
+            offset: 0,
+            depth: 0,
+            list,
+            outer_lists: 0,
+            memory: 0,
+        }
+    }
 }
 
 /// A walk with room for the deepest tag.
 #[derive(Clone)]
 pub struct Walk {
-    position: Position,
+    position: Option<Position>,
     frames: [Frame; MAX_DEPTH + 1],
 }
 
 impl Walk {
     pub(crate) fn restart(&mut self) {
-        self.position = Position::default();
+        self.position = None;
     }
 }
 
 impl Default for Walk {
     fn default() -> Self {
         Self {
-            position: Position::default(),
+            position: None,
             frames: [Frame::default(); MAX_DEPTH + 1],
         }
     }
@@ -59,9 +79,17 @@ const USUAL_LISTS: usize = 4;
 /// No byte adds more than this to the game's estimate, so a small tag need not be metered.
 const MOST_MEMORY_PER_BYTE: usize = 64;
 
+/// Why a walk has stopped short.
 enum Stop {
-    End,
     OutOfFrames,
+    Fault(nom::Err<ErrorKind>),
+}
+
+impl<E: Into<nom::Err<ErrorKind>>> From<E> for Stop {
+    #[inline(always)]
+    fn from(fault: E) -> Self {
+        Self::Fault(fault.into())
+    }
 }
 
 /// Checks one payload of type `kind`.
@@ -73,40 +101,27 @@ pub(super) fn check<'a>(
     trace: &mut impl Trace,
     mut visit: impl FnMut(RootEntry<'a>),
 ) -> Parsed<'a, ()> {
-    let mut position = Position::default();
-    let stop = match trace.walk(input) {
-        Some(walk) => {
-            let stop = run::<false>(
-                input,
-                kind,
-                root,
-                &mut walk.position,
-                &mut walk.frames,
-                &mut visit,
-            );
-            position = walk.position;
-            stop
-        }
+    let start = Position::start(kind);
+    let (position, outcome) = match trace.walk(input) {
+        Some(walk) => walk.go_on(start, input, root, &mut visit),
         None => {
             let mut frames = [Frame::default(); USUAL_LISTS];
-            match run::<false>(input, kind, root, &mut position, &mut frames, &mut visit) {
-                Ok(Stop::OutOfFrames) => {
-                    let stop;
-                    (position, stop) = go_deeper(input, kind, root, position, frames, &mut visit);
-                    stop
+            match run::<false>(start, &mut frames, input, root, &mut visit) {
+                (position, Err(Stop::OutOfFrames)) => {
+                    go_deeper(position, frames, input, root, &mut visit)
                 }
-                stop => stop,
+                stopped => stopped,
             }
         }
     };
     let (rest, walked) = take(input, position.offset)?;
-    if let Err(error) = stop {
+    if let Err(Stop::Fault(error)) = outcome {
         trace.seek(rest);
         return Err(error);
     }
     if root.budgeted && walked.len() > MEMORY_BUDGET / MOST_MEMORY_PER_BYTE {
         ErrorKind::ensure_at_most(
-            meter(walked, kind, root),
+            meter(start, walked, root),
             MEMORY_BUDGET,
             "bytes of NBT memory",
         )?;
@@ -114,187 +129,217 @@ pub(super) fn check<'a>(
     Ok((rest, ()))
 }
 
+type Stopped = (Position, Result<(), Stop>);
+
+impl Walk {
+    /// Goes on from where this walk stopped, or else from `start`. It never runs out of frames.
+    #[cold]
+    fn go_on<'a>(
+        &mut self,
+        start: Position,
+        input: &'a [u8],
+        root: Root,
+        mut visit: &mut dyn FnMut(RootEntry<'a>),
+    ) -> Stopped {
+        let stopped = run::<false>(
+            self.position.unwrap_or(start),
+            &mut self.frames,
+            input,
+            root,
+            &mut visit,
+        );
+        self.position = Some(stopped.0);
+        stopped
+    }
+}
+
 #[cold]
+#[inline(never)]
 fn go_deeper<'a>(
-    input: &'a [u8],
-    kind: u8,
-    root: Root,
     position: Position,
     frames: [Frame; USUAL_LISTS],
-    mut visit: &mut dyn FnMut(RootEntry<'a>),
-) -> (Position, Result<Stop, nom::Err<ErrorKind>>) {
-    let mut walk = Walk {
-        position,
-        ..Walk::default()
-    };
+    input: &'a [u8],
+    root: Root,
+    visit: &mut dyn FnMut(RootEntry<'a>),
+) -> Stopped {
+    let mut walk = Walk::default();
     walk.frames[..USUAL_LISTS].copy_from_slice(&frames);
-    let stop = run::<false>(
-        input,
-        kind,
-        root,
-        &mut walk.position,
-        &mut walk.frames,
-        &mut visit,
-    );
-    (walk.position, stop)
+    walk.go_on(position, input, root, visit)
 }
 
 /// The game's estimate of the memory that a checked payload takes.
 #[cold]
-fn meter(payload: &[u8], kind: u8, root: Root) -> usize {
-    let Walk { position, frames } = &mut Walk::default();
-    run::<true>(payload, kind, root, position, frames, &mut |_| {})
-        .map_or(usize::MAX, |_| position.memory)
-}
-
-/// The size of a number's payload.
-#[inline(always)]
-fn number_size(kind: u8) -> Option<usize> {
-    match kind {
-        kind::BYTE => Some(1),
-        kind::SHORT => Some(2),
-        kind::INT | kind::FLOAT => Some(4),
-        kind::LONG | kind::DOUBLE => Some(8),
-        _ => None,
-    }
+fn meter(start: Position, payload: &[u8], root: Root) -> usize {
+    run::<true>(
+        start,
+        &mut Walk::default().frames,
+        payload,
+        root,
+        &mut |_| {},
+    )
+    .0
+    .memory
 }
 
 #[inline(always)]
 fn run<'a, const METER: bool>(
-    input: &'a [u8],
-    root_kind: u8,
-    root: Root,
-    position: &mut Position,
+    at: Position,
     frames: &mut [Frame],
+    input: &'a [u8],
+    root: Root,
     visit: &mut impl FnMut(RootEntry<'a>),
-) -> Result<Stop, nom::Err<ErrorKind>> {
-    let (mut rest, _) = take(input, position.offset)?;
-    // A root that has ended has taken a byte at least.
-    while position.depth > 0 || position.offset == 0 {
-        let list = position
-            .open_lists
-            .checked_sub(1)
-            .filter(|&top| frames[top].depth == position.depth);
-        let (kind, key) = match list {
-            Some(top) if frames[top].remaining == 0 => {
-                position.open_lists = top;
-                position.depth -= 1;
-                continue;
-            }
-            Some(top) => (frames[top].element, None),
-            None if position.depth == 0 => (root_kind, None),
-            None => {
-                let (kind, key);
-                (rest, kind) = u8::parse(rest, (), &mut Quiet)?;
-                if kind == kind::END {
-                    position.offset += 1;
-                    position.depth -= 1;
-                    continue;
-                }
-                (rest, key) = mutf8::parse(rest)?;
-                (kind, Some(key))
-            }
-        };
+) -> Stopped {
+    let rest = input.get(at.offset..).unwrap_or_default();
+    let mut walker = Walker::<METER> {
+        at,
+        frames,
+        rest,
+        root,
+    };
+    let outcome = walker.finish(visit);
+    (
+        Position {
+            offset: input.len() - walker.rest.len(),
+            ..walker.at
+        },
+        outcome,
+    )
+}
 
-        let payload = rest;
-        let (opened, memory);
-        (rest, (opened, memory)) = step::<METER>(payload, kind, root)?;
-        let parent_depth = position.depth;
-        if matches!(kind, kind::LIST | kind::COMPOUND) {
-            ErrorKind::ensure_at_most(parent_depth.into(), MAX_DEPTH, "levels of NBT")?;
-        }
-        match opened {
-            Opened::Nothing => {}
-            Opened::Compound => position.depth += 1,
-            Opened::List { element, remaining } => {
-                let Some(frame) = frames.get_mut(position.open_lists) else {
-                    return Ok(Stop::OutOfFrames);
-                };
-                position.depth += 1;
-                position.open_lists += 1;
-                *frame = Frame {
-                    remaining,
-                    depth: position.depth,
-                    element,
-                };
+/// A walk in progress, which adds up the game's estimate of memory if `METER`.
+struct Walker<'a, 'f, const METER: bool> {
+    at: Position,
+    frames: &'f mut [Frame],
+    rest: &'a [u8],
+    root: Root,
+}
+
+impl<'a, const METER: bool> Walker<'a, '_, METER> {
+    #[inline(always)]
+    fn finish(&mut self, visit: &mut impl FnMut(RootEntry<'a>)) -> Result<(), Stop> {
+        loop {
+            while self.at.depth != self.at.list.depth {
+                self.entry(visit)?;
+            }
+            let list = self.at.list;
+            if let Some(remaining) = list.remaining.checked_sub(1) {
+                self.payload(self.rest, list.element, Frame { remaining, ..list })?;
+            } else if let Some(outer) = self.at.outer_lists.checked_sub(1) {
+                (self.at.list, self.at.outer_lists) = (self.frames[outer], outer);
+                self.at.depth -= 1;
+            } else {
+                return Ok(());
             }
         }
-        if let Some(top) = list {
-            frames[top].remaining -= 1;
+    }
+
+    /// Takes one entry of a compound, or its end.
+    #[inline(always)]
+    fn entry(&mut self, visit: &mut impl FnMut(RootEntry<'a>)) -> Result<(), Stop> {
+        let (rest, kind) = u8::parse(self.rest, (), &mut Quiet)?;
+        if kind == kind::END {
+            self.rest = rest;
+            self.at.depth -= 1;
+            return Ok(());
         }
-        if let Some(key) = key.filter(|_| parent_depth == 1) {
+        let (payload, key) = mutf8::parse(rest)?;
+        let is_in_root = self.at.depth == 1;
+        self.payload(payload, kind, self.at.list)?;
+        self.spend(|| 28 + 2 * mutf8::count_units(key) + 36);
+        if is_in_root {
             visit(RootEntry { key, kind, payload });
         }
-        if METER {
-            let entry = key.map_or(0, |key| 28 + 2 * mutf8::count_units(key) + 36);
-            position.memory = position.memory.saturating_add(memory + entry);
-        }
-        position.offset = input.len() - rest.len();
+        Ok(())
     }
-    Ok(Stop::End)
-}
 
-enum Opened {
-    Nothing,
-    Compound,
-    List { element: u8, remaining: u32 },
-}
-
-/// Steps over a payload, or into it. Also gives the game's estimate of its memory.
-#[inline(always)]
-fn step<const METER: bool>(input: &[u8], kind: u8, root: Root) -> Parsed<'_, (Opened, usize)> {
-    let array = |width: usize| {
-        let (input, count) = I32.parse_length(input, "elements")?;
-        let (rest, bytes) = take(input, count.saturating_mul(width))?;
-        Ok((rest, (Opened::Nothing, 24 + bytes.len())))
-    };
-    if let Some(size) = number_size(kind) {
-        return Ok((take(input, size)?.0, (Opened::Nothing, 8 + size)));
-    }
-    match kind {
-        kind::STRING => {
+    /// Steps over a payload, or into it. `list` is what the innermost list then becomes.
+    #[inline(always)]
+    fn payload(&mut self, input: &'a [u8], kind: u8, mut list: Frame) -> Result<(), Stop> {
+        self.rest = if let Some(size) = number_size(kind) {
+            self.spend(|| 8 + size);
+            take(input, size)?.0
+        } else if kind == kind::STRING {
             let (rest, text) = mutf8::parse(input)?;
-            Ok((
-                rest,
-                (
-                    Opened::Nothing,
-                    if METER {
-                        36 + 2 * mutf8::count_units(text)
-                    } else {
-                        0
-                    },
-                ),
-            ))
-        }
-        kind::COMPOUND => Ok((input, (Opened::Compound, 48))),
-        kind::LIST => {
-            let (input, element) = u8::parse(input, (), &mut Quiet)?;
+            self.spend(|| 36 + 2 * mutf8::count_units(text));
+            rest
+        } else if kind == kind::COMPOUND {
+            self.at.depth = self.deeper()?;
+            self.spend(|| 48);
+            input
+        } else if kind == kind::LIST {
+            self.list(input, &mut list)?
+        } else {
+            let width = array_width(kind, self.root)?;
             let (input, count) = I32.parse_length(input, "elements")?;
-            if let Some(size) = number_size(element) {
-                let (rest, bytes) = take(input, count.saturating_mul(size))?;
-                return Ok((rest, (Opened::Nothing, 37 + (4 + 8) * count + bytes.len())));
-            }
-            // The game looks at the element type only when it reads an element.
-            ErrorKind::ensure(
-                element != kind::END || count == 0,
-                "an NBT list of End tags is not empty",
-            )?;
-            take(input, count)?;
-            Ok((
-                input,
-                (
-                    Opened::List {
-                        element,
-                        remaining: count as u32,
-                    },
-                    37 + 4 * count,
-                ),
-            ))
+            let (rest, bytes) = take(input, count.saturating_mul(width))?;
+            self.spend(|| 24 + bytes.len());
+            rest
+        };
+        self.at.list = list;
+        Ok(())
+    }
+
+    /// Steps over a list of numbers. Any other becomes `innermost`.
+    #[inline(always)]
+    fn list(&mut self, input: &'a [u8], innermost: &mut Frame) -> Result<&'a [u8], Stop> {
+        let depth = self.deeper()?;
+        let (input, element) = u8::parse(input, (), &mut Quiet)?;
+        let (input, count) = I32.parse_length(input, "elements")?;
+        self.spend(|| 37 + 4 * count);
+        if let Some(size) = number_size(element) {
+            self.spend(|| (8 + size) * count);
+            return Ok(take(input, count.saturating_mul(size))?.0);
         }
-        kind::BYTE_ARRAY => array(1),
-        kind::INT_ARRAY if root.flavour != Flavour::Beta => array(4),
-        kind::LONG_ARRAY if root.flavour != Flavour::Beta => array(8),
-        _ => Err(ErrorKind::unknown("NBT tag type", kind).into()),
+        // The game looks at the element type only when it reads an element.
+        ErrorKind::ensure(
+            element != kind::END || count == 0,
+            "an NBT list of End tags is not empty",
+        )?;
+        take(input, count)?;
+        *self
+            .frames
+            .get_mut(self.at.outer_lists)
+            .ok_or(Stop::OutOfFrames)? = *innermost;
+        *innermost = Frame {
+            remaining: count as u32,
+            depth,
+            element,
+        };
+        self.at.outer_lists += 1;
+        self.at.depth = depth;
+        Ok(input)
+    }
+
+    #[inline(always)]
+    fn deeper(&self) -> Result<u16, ErrorKind> {
+        ErrorKind::ensure_at_most(self.at.depth.into(), MAX_DEPTH, "levels of NBT")
+            .map(|()| self.at.depth + 1)
+    }
+
+    #[inline(always)]
+    fn spend(&mut self, memory: impl FnOnce() -> usize) {
+        if METER {
+            self.at.memory = self.at.memory.saturating_add(memory());
+        }
+    }
+}
+
+/// The size of a number's payload. A table or a jump would hold up the next entry's first load.
+#[inline(always)]
+fn number_size(kind: u8) -> Option<usize> {
+    const NIBBLE_BY_KIND: usize = 0x848_4210;
+    (kind::BYTE..=kind::DOUBLE)
+        .contains(&kind)
+        .then(|| NIBBLE_BY_KIND >> (kind * 4) & 0xf)
+}
+
+#[inline(always)]
+fn array_width(kind: u8, root: Root) -> Result<usize, ErrorKind> {
+    match kind {
+        kind::BYTE_ARRAY => Ok(1),
+        kind::INT_ARRAY if root.flavour != Flavour::Beta => Ok(4),
+        kind::LONG_ARRAY if root.flavour != Flavour::Beta => Ok(8),
+        _ => Err(ErrorKind::unknown("NBT tag type", kind)),
     }
 }
 
