@@ -5,6 +5,8 @@ mod adapter;
 #[cfg(feature = "cli")]
 mod capture;
 #[cfg(feature = "cli")]
+mod check;
+#[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "cli")]
 pub mod hexview;

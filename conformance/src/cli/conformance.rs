@@ -1,13 +1,12 @@
 //! `mobwire conformance`.
 
 use std::ffi::OsString;
-use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
+use super::reports::{conclude, print, write, write_junit};
 use super::{Error, Result};
-use crate::suite::report::Report;
 use crate::suite::{
     self, Differential, Driver, Filter, Implementation, KnownFailures, Pattern, Run, Suite,
 };
@@ -102,27 +101,15 @@ impl Args {
             Box::new(|record| self.repeat(&record.name, record.generated)),
         );
 
-        // Each output is tried, so that one bad path does not cost a long run its others.
         let outputs = [
-            self.print(&report),
-            write(self.junit.as_deref(), || {
-                report.to_junit().map_err(Error::usage)
-            }),
+            print(&report, self.json, self.verbose),
+            write_junit(&report, self.junit.as_deref()),
             write(self.write_known_failures.as_deref(), || {
                 Ok(report.update(to_update.as_ref().unwrap_or(&known)))
             }),
             self.differential.save(&findings),
         ];
-        // A reader that stops early must not turn a failed run into a success.
-        outputs
-            .into_iter()
-            .filter(|output| !matches!(output, Err(Error::ClosedPipe)))
-            .collect::<Result>()?;
-        if report.is_success() {
-            Ok(())
-        } else {
-            Err(Error::Reported)
-        }
+        conclude(&report, outputs)
     }
 
     fn list_or_export(&self, suite: &Suite) -> Result {
@@ -168,15 +155,6 @@ impl Args {
         }
     }
 
-    fn print(&self, report: &Report<'_>) -> Result {
-        let mut out = terminal::stdout();
-        match self.json {
-            true => report.write_json(&mut out)?,
-            false => report.write_text(&mut out, self.verbose)?,
-        }
-        Ok(out.flush()?)
-    }
-
     /// The command that runs one case again.
     fn repeat(&self, name: &str, generated: bool) -> String {
         let mut words: Vec<String> = vec!["mobwire".into(), "conformance".into()];
@@ -198,16 +176,7 @@ impl Args {
     }
 }
 
-fn write(path: Option<&Path>, text: impl FnOnce() -> Result<String>) -> Result {
-    let Some(path) = path else { return Ok(()) };
-    let text = text()?;
-    let created = path.parent().map_or(Ok(()), fs::create_dir_all);
-    created
-        .and_then(|()| fs::write(path, text))
-        .map_err(|error| Error::file(path, error))
-}
-
-fn parse_seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+pub(super) fn parse_seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     let seconds = text
         .parse()
         .ok()

@@ -1,6 +1,7 @@
 //! The command line. Each subcommand is a module with an `Args` that has a `run`.
 
 mod adapter;
+mod check;
 mod completions;
 mod conformance;
 mod decode;
@@ -9,6 +10,7 @@ mod error;
 mod inspect;
 mod message;
 mod proxy;
+mod reports;
 mod traffic;
 
 use std::io::Write;
@@ -46,6 +48,7 @@ enum Command {
     Encode(encode::Args),
     Inspect(inspect::Args),
     Proxy(proxy::Args),
+    Check(Box<check::Args>),
     Completions(completions::Args),
 }
 
@@ -58,6 +61,7 @@ impl Command {
             Self::Encode(args) => args.run(),
             Self::Inspect(args) => args.run(),
             Self::Proxy(args) => args.run(),
+            Self::Check(args) => args.run(),
             Self::Completions(args) => args.run(),
         }
     }

@@ -10,7 +10,7 @@ use crate::capture::Recorder;
 use crate::proxy::Proxy;
 use crate::terminal::{BAD, escape};
 
-const GAME_PORT: u16 = 25565;
+pub(super) const GAME_PORT: u16 = 25565;
 const PROXY_PORT: u16 = 25566;
 
 /// Stand between a client and a server, and show their packets live
@@ -88,7 +88,7 @@ impl Args {
 }
 
 /// Never empty.
-fn resolve(address: &str, default_port: u16) -> Result<Vec<SocketAddr>> {
+pub(super) fn resolve(address: &str, default_port: u16) -> Result<Vec<SocketAddr>> {
     let address = address.trim();
     let found = match address.parse() {
         Ok(port) => Ok(vec![(Ipv4Addr::LOCALHOST, port).into()]),

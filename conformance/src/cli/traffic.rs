@@ -168,7 +168,7 @@ pub(super) fn conclude(outcome: &Outcome) -> Result {
     }
 }
 
-fn one_of<T>(values: impl IntoIterator<Item = T>) -> impl TypedValueParser<Value = T>
+pub(super) fn one_of<T>(values: impl IntoIterator<Item = T>) -> impl TypedValueParser<Value = T>
 where
     T: ToString + Copy + Send + Sync + 'static,
 {

@@ -10,7 +10,7 @@ mod pattern;
 mod process;
 pub(crate) mod report;
 mod run;
-mod verdict;
+pub(crate) mod verdict;
 
 pub(crate) use differential::Differential;
 pub(crate) use driver::{Driver, Implementation};
@@ -18,4 +18,4 @@ pub(crate) use files::Suite;
 pub(crate) use known::KnownFailures;
 pub(crate) use pattern::{Filter, Pattern};
 pub(crate) use process::end_adapter;
-pub(crate) use run::Run;
+pub(crate) use run::{Record, Run, progress_bar};

@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::judge::Trial;
-use super::report::Report;
+use super::report::{Kind, Report};
 use super::verdict::{Failure, Verdict};
 use super::{Filter, Implementation, KnownFailures, Suite};
 
@@ -39,6 +39,26 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    pub(crate) fn new(
+        name: String,
+        subject: String,
+        rule: String,
+        verdict: Verdict,
+        time: Duration,
+    ) -> Self {
+        Self {
+            name,
+            subject,
+            rule,
+            status: status(&verdict),
+            verdict,
+            listed: None,
+            generated: false,
+            vector: None,
+            time,
+        }
+    }
+
     /// The record as it stood before any known-failure list was applied.
     pub(super) fn unlisted(&self) -> Self {
         Self {
@@ -55,6 +75,13 @@ fn status(verdict: &Verdict) -> Status {
         Verdict::Skip(_) => Status::Skipped,
         Verdict::Fail(_) => Status::Failed,
     }
+}
+
+/// It shows only on a terminal, and leaves nothing behind.
+pub(crate) fn progress_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {prefix:.red} {wide_msg}");
+    let progress = ProgressBar::new(0).with_style(style.expect("the template is fixed"));
+    progress.with_finish(ProgressFinish::AndClear)
 }
 
 pub(crate) struct Run<'a> {
@@ -75,9 +102,7 @@ impl<'a> Run<'a> {
         suite: &'a Suite,
         filter: &'a Filter,
     ) -> Self {
-        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {prefix:.red} {wide_msg}");
-        let progress = ProgressBar::new(0).with_style(style.expect("the template is fixed"));
-        let progress = progress.with_finish(ProgressFinish::AndClear);
+        let progress = progress_bar();
         let start = Instant::now();
         Self {
             implementation,
@@ -142,23 +167,9 @@ impl<'a> Run<'a> {
                 .set_prefix(format!("{} failing", self.failures));
         }
         self.progress.inc(1);
-        let (name, subject, rule, status) = (
-            trial.name(),
-            trial.subject.into(),
-            trial.rule(),
-            status(&verdict),
-        );
-        self.records.push_mut(Record {
-            name,
-            subject,
-            rule,
-            verdict,
-            status,
-            listed: None,
-            generated: false,
-            vector: None,
-            time,
-        })
+        let (name, subject, rule) = (trial.name(), trial.subject.into(), trial.rule());
+        self.records
+            .push_mut(Record::new(name, subject, rule, verdict, time))
     }
 
     fn blame_latest(&mut self, fault: Option<Failure>) {
@@ -177,13 +188,7 @@ impl<'a> Run<'a> {
     ) -> Report<'a> {
         let fault = self.implementation.finish();
         self.blame_latest(fault);
-        let obsolete = known.apply(&mut self.records, &self.unrun);
-        Report {
-            records: self.records,
-            unrun: self.unrun,
-            obsolete,
-            repeat,
-            time: self.start.elapsed(),
-        }
+        let time = self.start.elapsed();
+        Report::new(Kind::Suite, self.records, self.unrun, known, repeat, time)
     }
 }

@@ -1,9 +1,12 @@
 //! The `mobwire` command and the library behind it.
 
+mod check;
 mod inspect;
 mod messages;
 mod rules;
 #[cfg(unix)]
 mod runner;
+#[path = "../../../protocol/tests/mobwire/running.rs"]
+mod running;
 mod support;
 mod table;

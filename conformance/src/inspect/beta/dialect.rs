@@ -20,36 +20,36 @@ const TRIAL_BYTES: usize = 1 << 20;
 const STRAY_KEEP_ALIVES: usize = 2;
 
 /// The dialects that the traffic has not ruled out.
-pub(super) struct Detector {
+pub(crate) struct Detector {
     /// The likeliest first. Never empty.
     candidates: Vec<Dialect>,
     backoff: Backoff,
 }
 
-pub(super) enum Progress {
+pub(crate) enum Progress {
     NeedsMore,
     /// With the evidence, if a dialect was ruled out.
     Tried(Option<String>),
 }
 
 impl Detector {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             candidates: Dialect::ALL.into(),
             backoff: Backoff::default(),
         }
     }
 
-    pub(super) fn likeliest(&self) -> Dialect {
+    pub(crate) fn likeliest(&self) -> Dialect {
         self.candidates[0]
     }
 
-    pub(super) fn allows(&self, dialect: Dialect) -> bool {
+    pub(crate) fn allows(&self, dialect: Dialect) -> bool {
         self.candidates.contains(&dialect)
     }
 
     /// The ids of the packets that the candidates lay out differently.
-    pub(super) fn disputed_ids(&self) -> &'static [u8] {
+    pub(crate) fn disputed_ids(&self) -> &'static [u8] {
         match self.candidates.len() {
             1 => &[],
             _ if self.allows(Dialect::Vanilla) => &[0x15, 0x33, 0x34, 0x35, 0x67, 0x68],
@@ -58,7 +58,7 @@ impl Detector {
     }
 
     /// Tries the candidates on `bytes`, which start with a disputed packet at `offset`.
-    pub(super) fn judge(&mut self, bytes: &[u8], offset: u64, is_last: bool) -> Progress {
+    pub(crate) fn judge(&mut self, bytes: &[u8], offset: u64, is_last: bool) -> Progress {
         let is_all = is_last || bytes.len() >= TRIAL_BYTES;
         if !is_all && !self.backoff.is_due(bytes.len()) {
             return Progress::NeedsMore;

@@ -13,6 +13,7 @@ mod watch;
 use mobwire::beta::{Dialect, ToClient, ToServer};
 use mobwire::wire::Direction;
 
+pub(crate) use dialect::{Detector, Progress};
 pub(super) use likely::{find_run, run_from_start};
 pub(super) use opening::{Opening, opening};
 pub(super) use walk::packet_name;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Counts, Report};
+use super::{Counts, Kind, Report};
 use crate::suite::known::Obsolete;
 use crate::suite::run::{Record, Status};
 use crate::suite::verdict::{Failure, Verdict};
@@ -36,13 +36,14 @@ struct Case<'a> {
     /// Why it was skipped, or why it is known to fail.
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<&'a str>,
     #[serde(flatten)]
     details: Option<Details<'a>>,
 }
 
 #[derive(Serialize)]
 struct Details<'a> {
-    rule: &'a str,
     #[serde(flatten)]
     failure: &'a Failure,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -78,7 +79,6 @@ impl Report<'_> {
             _ => record.listed.as_deref(),
         };
         let details = record.verdict.failure().map(|failure| Details {
-            rule: &record.rule,
             failure,
             vector: record.vector.as_ref().and_then(|line| line.parse().ok()),
             repeat: (self.repeat)(record),
@@ -88,6 +88,7 @@ impl Report<'_> {
             subject: &record.subject,
             status: record.status,
             reason,
+            rule: (details.is_some() || self.kind == Kind::Live).then_some(&record.rule),
             details,
         }
     }

@@ -9,7 +9,7 @@ use crate::terminal::escape;
 
 impl Report<'_> {
     pub(crate) fn to_junit(&self) -> Result<String, quick_junit::SerializeError> {
-        let mut report = quick_junit::Report::new("mobwire conformance");
+        let mut report = quick_junit::Report::new(self.kind.command());
         report.set_time(self.time);
         for (subject, (_, records)) in self.by_subject() {
             let mut suite = TestSuite::new(safe(subject));

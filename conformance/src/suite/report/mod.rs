@@ -1,5 +1,6 @@
 //! The outcome of a run, as text, JSON or JUnit XML.
 
+mod checklist;
 mod json;
 mod junit;
 mod text;
@@ -15,7 +16,25 @@ use super::run::{Record, Status};
 use super::verdict::Failure;
 use crate::terminal::escape;
 
+/// What was run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Suite,
+    /// The live checks. They are few, so each is shown with its rule.
+    Live,
+}
+
+impl Kind {
+    fn command(self) -> &'static str {
+        match self {
+            Self::Suite => "mobwire conformance",
+            Self::Live => "mobwire check",
+        }
+    }
+}
+
 pub(crate) struct Report<'a> {
+    kind: Kind,
     pub(super) records: Vec<Record>,
     pub(super) unrun: Vec<String>,
     pub(super) obsolete: Vec<Obsolete>,
@@ -44,7 +63,27 @@ impl Counts {
     }
 }
 
-impl Report<'_> {
+impl<'a> Report<'a> {
+    /// Applies `known`. `unrun` names the cases that were left out, and `repeat` gives the command
+    /// that runs one again.
+    pub(crate) fn new(
+        kind: Kind,
+        mut records: Vec<Record>,
+        unrun: Vec<String>,
+        known: &KnownFailures,
+        repeat: Box<dyn Fn(&Record) -> String + 'a>,
+        time: Duration,
+    ) -> Self {
+        Self {
+            kind,
+            obsolete: known.apply(&mut records, &unrun),
+            records,
+            unrun,
+            repeat,
+            time,
+        }
+    }
+
     /// Something passed, nothing failed unless it was known to, and the list of those is current.
     pub(crate) fn is_success(&self) -> bool {
         let totals = self.totals();

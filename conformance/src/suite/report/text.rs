@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 
-use super::{Counts, Report};
+use super::{Counts, Kind, Report};
 use crate::suite::run::{Record, Status};
 use crate::suite::verdict::{Cause, Verdict};
 use crate::terminal::{BAD, FAINT, GOOD, STRONG, WARN, escape};
@@ -16,6 +16,9 @@ const EXPLAINED_ALIKE: usize = 10;
 impl Report<'_> {
     /// With `verbose`, known and repeated failures are explained like any other.
     pub(crate) fn write_text(&self, out: &mut impl Write, verbose: bool) -> io::Result<()> {
+        if self.kind == Kind::Live {
+            return self.write_checklist(out);
+        }
         let mut alike = BTreeMap::<_, usize>::new();
         for record in &self.records {
             let Some(failure) = record
@@ -111,7 +114,7 @@ impl Report<'_> {
         Ok(())
     }
 
-    fn write_outcome(&self, out: &mut impl Write) -> io::Result<()> {
+    pub(super) fn write_outcome(&self, out: &mut impl Write) -> io::Result<()> {
         let Counts {
             passed,
             failed,

@@ -1,8 +1,5 @@
 //! `mobwire proxy`, between peers on loopback.
 
-#[path = "../../../../protocol/tests/mobwire/running.rs"]
-mod running;
-
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::process::{Child, ChildStderr, Command, Stdio};
@@ -12,8 +9,8 @@ use mobwire_vectors::captures::BETA_VANILLA;
 
 use super::Lines;
 use super::traffic::noise;
+use crate::running::{self, Running};
 use crate::support::{Folder, MOBWIRE, Output};
-use running::Running;
 
 /// A proxy for one connection, which is ended when the test is.
 struct Proxy {
