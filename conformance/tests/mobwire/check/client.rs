@@ -10,7 +10,9 @@ use mobwire::osl::Handshake;
 use mobwire::retroapi::SpawnMob;
 
 use super::wire::{Quit, Socket, handshake, hex, payload, position, text, with_text};
-use super::{Case, TIMES_OUT, check_client, each_fault_fails_its_rule, limits, with_status};
+use super::{
+    Case, TIMES_OUT, check_client, each_fault_fails_its_rule, each_passes, limits, with_status,
+};
 use crate::support::Output;
 use Trait::*;
 
@@ -228,16 +230,7 @@ fn what_the_rules_allow_passes_or_is_skipped_with_the_reason() {
         (QuitsOnBadPayload, 0, ""),
         (WithoutOsl, 10, "so it has no OSL"),
     ];
-    for (kind, skipped, reason) in cases {
-        let output = check(kind, &[&limits("")[..], &["--json"]].concat());
-        assert_eq!(output.status, 0, "{kind:?}: {output:?}");
-        assert_eq!(
-            with_status(&output, "skipped").len(),
-            skipped,
-            "{kind:?}: {output:?}"
-        );
-        assert!(output.stdout.contains(reason), "{kind:?}: {output:?}");
-    }
+    each_passes(&cases, check);
 }
 
 #[test]

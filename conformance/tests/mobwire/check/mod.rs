@@ -62,6 +62,24 @@ fn each_fault_fails_its_rule<Fault: Copy + Sync + std::fmt::Debug>(
     assert_eq!(covered.collect::<BTreeSet<_>>(), ids(side));
 }
 
+/// Each peer passes, with so many rules skipped and these words among the reasons.
+fn each_passes<Peer: Copy + Sync + std::fmt::Debug>(
+    cases: &[(Peer, usize, &str)],
+    check: fn(Peer, &[&str]) -> Output,
+) {
+    thread::scope(|scope| {
+        for case in cases {
+            scope.spawn(move || {
+                let &(peer, skipped, reason) = case;
+                let output = check(peer, &[&limits("")[..], &["--json"]].concat());
+                let outcome = (output.status, with_status(&output, "skipped").len());
+                assert_eq!(outcome, (0, skipped), "{peer:?}: {output:?}");
+                assert!(output.stdout.contains(reason), "{peer:?}: {output:?}");
+            });
+        }
+    });
+}
+
 /// Runs `check client` on a free port, and `connect` with its address. Its result outlives the run.
 fn check_client<T>(arguments: &[&str], connect: impl FnOnce(&str) -> T) -> Output {
     let mut checker = Command::new(MOBWIRE)

@@ -11,7 +11,7 @@ use mobwire::beta::{Decoder, Serverbound};
 use mobwire::osl::Handshake;
 
 use super::wire::{Quit, Socket, handshake, hex, payload, position, short_string, with_text};
-use super::{Case, TIMES_OUT, each_fault_fails_its_rule, limits, with_status};
+use super::{Case, TIMES_OUT, each_fault_fails_its_rule, each_passes, limits, with_status};
 use crate::support::{Output, mobwire};
 use Trait::*;
 
@@ -347,20 +347,7 @@ fn what_the_rules_allow_passes_or_is_skipped_with_the_reason() {
         (OnlyForMods, 1, "turns vanilla clients away"),
         (Online, 23, "the server checks accounts"),
     ];
-    thread::scope(|scope| {
-        for (kind, skipped, reason) in cases {
-            scope.spawn(move || {
-                let output = check(kind, &[&limits("")[..], &["--json"]].concat());
-                assert_eq!(output.status, 0, "{kind:?}: {output:?}");
-                assert_eq!(
-                    with_status(&output, "skipped").len(),
-                    skipped,
-                    "{kind:?}: {output:?}"
-                );
-                assert!(output.stdout.contains(reason), "{kind:?}: {output:?}");
-            });
-        }
-    });
+    each_passes(&cases, check);
 }
 
 #[test]
