@@ -139,6 +139,16 @@ impl<'a> Run<'a> {
         admitted
     }
 
+    /// Whether cases of `subject` have run, and every one was skipped.
+    pub(super) fn has_only_skipped(&self, subject: &str) -> bool {
+        let mut records = self
+            .records
+            .iter()
+            .filter(|record| record.subject == subject)
+            .peekable();
+        records.peek().is_some() && records.all(|record| record.status == Status::Skipped)
+    }
+
     pub(super) fn leave_out(&mut self, name: String) {
         self.unrun.push(name);
     }

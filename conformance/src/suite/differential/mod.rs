@@ -44,7 +44,7 @@ pub(crate) struct Differential {
 }
 
 impl Differential {
-    /// Runs on each codec that the suite and the table both have, and returns the findings.
+    /// Runs on each codec that the suite, the table and the adapter all have, and returns the findings.
     pub(crate) fn run(&self, run: &mut Run<'_>) -> Vec<VectorFile> {
         let Some(count) = self.count else {
             return Vec::new();
@@ -53,6 +53,7 @@ impl Differential {
         for trial in run.suite.trials().filter(|trial| trial.kind == Kind::Codec) {
             stored.entry(trial.subject).or_default().push(trial);
         }
+        stored.retain(|subject, _| !run.has_only_skipped(subject));
         let codecs = stored.values().filter_map(|trials| Subject::new(trials));
         codecs
             .map(|subject| self.compare(&subject, count, run))

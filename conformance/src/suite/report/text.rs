@@ -49,9 +49,7 @@ impl Report<'_> {
             }
             writeln!(out, "{}", self.explain(record, failure))?;
         }
-        if !self.records.is_empty() {
-            self.write_table(out)?;
-        }
+        self.write_table(out)?;
         self.write_notes(out)?;
         self.write_outcome(out)
     }
@@ -60,8 +58,13 @@ impl Report<'_> {
         let subjects = self.by_subject();
         let rows: Vec<_> = subjects
             .iter()
+            // An adapter for one codec would have its line buried among those that it skips.
+            .filter(|(_, (counts, records))| counts.skipped < records.len())
             .map(|(name, (counts, _))| (escape(name).to_string(), counts))
             .collect();
+        if rows.is_empty() {
+            return Ok(());
+        }
         let width = rows
             .iter()
             .map(|(name, _)| name.chars().count())
