@@ -2,6 +2,7 @@
 
 mod bare;
 mod beta;
+mod commands;
 mod entity_data;
 mod frames;
 mod machines;
@@ -20,6 +21,7 @@ fn main() {
         messages::run,
         machines::run,
         sockets::run,
+        commands::run,
     ] {
         run(&table);
     }
