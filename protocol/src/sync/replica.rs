@@ -27,21 +27,36 @@ impl<F: Family> Replica<F> {
     /// Of a repeated slot the last counts.
     pub fn apply(&mut self, update: &impl Update<F>) -> Result<(), Refusal<F>> {
         // A list can bring a new slot twice, under two types.
-        let mut new_types = None;
-        let checked = Checked::new(update, |slot, value| match self.get(slot) {
-            Some(held) => Some(F::type_of(held)),
-            None => {
-                let new_types = new_types.get_or_insert([None; 256]);
-                Some(*new_types[usize::from(slot.0)].get_or_insert(F::type_of(value)))
+        let (mut new_types, mut next) = (None, 0);
+        let checked = Checked::new(update, |slot, value| {
+            match self.search_from(&mut next, slot) {
+                Ok(index) => Some(F::type_of(F::parts(&self.entries[index]).1)),
+                Err(_) => Some(first_type::<F>(&mut new_types, slot, value)),
             }
         })?;
-        checked.commit(|slot, value| match self.search(slot) {
+        next = 0;
+        checked.commit(|slot, value| match self.search_from(&mut next, slot) {
             Ok(index) => F::assign(F::value_mut(&mut self.entries[index]), value),
-            Err(index) => self
-                .entries
-                .insert(index, F::entry(slot, F::to_owned(value))),
+            Err(index) => self.insert(index, slot, value),
         });
         Ok(())
+    }
+
+    #[cold]
+    fn insert(&mut self, index: usize, slot: Slot, value: &F::Value<'_>) {
+        self.entries
+            .insert(index, F::entry(slot, F::to_owned(value)));
+    }
+
+    /// Lists mostly ascend, so the entry after the last one found is tried first.
+    #[inline(always)]
+    fn search_from(&self, next: &mut usize, slot: Slot) -> Result<usize, usize> {
+        let index = match self.entries.get(*next) {
+            Some(entry) if F::parts(entry).0 == slot => *next,
+            _ => self.search(slot)?,
+        };
+        *next = index + 1;
+        Ok(index)
     }
 
     /// The value in `slot`.
@@ -69,6 +84,16 @@ impl<F: Family> Replica<F> {
         self.entries
             .binary_search_by_key(&slot, |entry| F::parts(entry).0)
     }
+}
+
+/// The type with which a new slot first comes in a list.
+#[cold]
+fn first_type<F: Family>(
+    seen: &mut Option<[Option<F::ValueType>; 256]>,
+    slot: Slot,
+    value: &F::Value<'_>,
+) -> F::ValueType {
+    *seen.get_or_insert([None; 256])[usize::from(slot.0)].get_or_insert(F::type_of(value))
 }
 
 impl<F: Family> Default for Replica<F> {

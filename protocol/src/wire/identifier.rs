@@ -86,19 +86,21 @@ impl IdentifierRules {
     #[inline]
     pub fn check(self, name: &[u8]) -> Verdict {
         let case = if self == Self::Osl { 0 } else { NOT_UPPER_CASE };
-        let skip = |part: &[u8], class: u8| {
-            part.iter()
-                .take_while(|&&byte| CLASSES[usize::from(byte)] & class == class)
-                .count()
-        };
+        let (in_namespace, in_path) = (IN_NAMESPACE | case, IN_PATH | case);
+        let class = |byte: &u8| CLASSES[usize::from(*byte)];
         // Without a colon the first run is of the path, which allows all that a namespace does.
-        let first_run = skip(name, IN_NAMESPACE | case);
+        let first_run = name
+            .iter()
+            .take_while(|byte| class(byte) & in_namespace == in_namespace)
+            .count();
         let (has_colon, rest) = match &name[first_run..] {
             [b':', path @ ..] => (true, path),
             rest => (false, rest),
         };
         ErrorKind::ensure(
-            skip(rest, IN_PATH | case) == rest.len(),
+            rest.iter()
+                .fold(in_path, |shared, byte| shared & class(byte))
+                == in_path,
             "an identifier holds only a-z 0-9 _ . - and one colon, and / after it",
         )?;
         ErrorKind::ensure(

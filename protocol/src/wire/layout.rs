@@ -142,7 +142,7 @@ pub trait Decode<'a, F: Copy = ()>: Layout<'a, F> {
     }
 
     /// [`decode`](Self::decode), for a type that needs a dialect, a protocol or a spec.
-    #[inline]
+    #[inline(always)]
     fn decode_with(input: &'a [u8], form: F) -> Result<Self, Error> {
         let refuse = || Err(explain::<Self, F>(input, form));
         let done = |rest: &[u8], value| if rest.is_empty() { Ok(value) } else { refuse() };

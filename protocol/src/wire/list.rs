@@ -117,7 +117,8 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
             form,
         } = self.0
         else {
-            return super::apart(|| self.try_each(visit));
+            let mut built = self.built().iter().enumerate();
+            return built.try_for_each(|(index, element)| visit(index, element));
         };
         for index in 0..len as usize {
             let Some((rest, outcome)) = T::parse_then(

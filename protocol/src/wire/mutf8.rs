@@ -55,6 +55,15 @@ pub(super) fn parse(input: &[u8]) -> Parsed<'_, &[u8]> {
     Ok((rest, text))
 }
 
+/// What [`parse`] leaves, if the text is plainly ASCII.
+#[inline(always)]
+pub(super) fn skip_ascii(input: &[u8]) -> Option<&[u8]> {
+    let (input, length) = U16.parse_length(input, "bytes").ok()?;
+    input
+        .get(length..)
+        .filter(|_| starts_with_ascii(input, length))
+}
+
 /// Whether the first `length` bytes are seen to be ASCII at a glance. Most text is a short NBT key,
 /// which one load covers if it may look past the key's end.
 #[inline(always)]

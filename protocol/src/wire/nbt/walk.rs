@@ -236,6 +236,9 @@ impl<'a, const METER: bool> Walker<'a, '_, METER> {
     /// Takes one entry of a compound, or its end.
     #[inline(always)]
     fn entry(&mut self, visit: &mut impl FnMut(RootEntry<'a>)) -> Result<(), Stop> {
+        if !METER && self.at.depth > 1 {
+            self.rest = past_leaves(self.rest);
+        }
         let (rest, kind) = u8::parse(self.rest, (), &mut Quiet)?;
         if kind == kind::END {
             self.rest = rest;
@@ -322,6 +325,24 @@ impl<'a, const METER: bool> Walker<'a, '_, METER> {
             self.at.memory = self.at.memory.saturating_add(memory());
         }
     }
+}
+
+/// What follows a run of well-formed entries that hold numbers or strings, as most do. Apart from
+/// the walk's state and its errors, the loop fits in registers.
+#[inline(never)]
+fn past_leaves(mut input: &[u8]) -> &[u8] {
+    let past_leaf = |input| {
+        let (&kind, input) = <[u8]>::split_first(input)?;
+        match number_size(kind) {
+            Some(size) => mutf8::skip_ascii(input)?.get(size..),
+            None if kind == kind::STRING => mutf8::skip_ascii(mutf8::skip_ascii(input)?),
+            None => None,
+        }
+    };
+    while let Some(rest) = past_leaf(input) {
+        input = rest;
+    }
+    input
 }
 
 /// The size of a number's payload. A table or a jump would hold up the next entry's first load.
