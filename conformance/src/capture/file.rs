@@ -114,6 +114,8 @@ impl Records {
 fn pcap_record<'a>(header: &PcapHeader, bytes: &'a [u8]) -> Parsed<'a> {
     let (rest, record) = if header.is_bigendian() {
         pcap_parser::parse_pcap_frame_be(bytes)?
+    } else if header.is_modified_format() {
+        pcap_parser::parse_pcap_frame_modified(bytes)?
     } else {
         pcap_parser::parse_pcap_frame(bytes)?
     };

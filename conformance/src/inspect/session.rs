@@ -203,7 +203,11 @@ impl Followed {
                 let direction = self.direction(from);
                 let read =
                     |bytes: &[u8], offset| self.reader.read(direction, bytes, offset, report);
-                self.unread[from as usize].feed(bytes, read);
+                let unread = &mut self.unread[from as usize];
+                unread.feed(bytes, read);
+                if report.is_crowded() {
+                    unread.trim();
+                }
             }
             Piece::Gap(gap) => self.stop(from, Stop::Gap(gap), report),
             Piece::End => self.stop(from, Stop::Closed, report),

@@ -6,8 +6,6 @@ use serde::Serialize;
 use super::report::Finding;
 use crate::capture::Gap;
 
-/// A larger buffer is given back once it is empty, since thousands of connections can be open.
-const KEPT_CAPACITY: usize = 16 << 10;
 /// The first step in which an unfinished packet is topped up.
 const FIRST_TOP_UP: usize = 256;
 
@@ -33,7 +31,6 @@ impl Unread {
                 Some(used_of_piece) if added < piece.len() || used_of_piece == added => {
                     piece = &piece[used_of_piece..];
                     self.bytes.clear();
-                    self.bytes.shrink_to(KEPT_CAPACITY);
                 }
                 _ => {
                     piece = &piece[added..];
@@ -46,6 +43,11 @@ impl Unread {
             self.offset += used as u64;
             self.bytes.extend_from_slice(&piece[used..]);
         }
+    }
+
+    /// Gives back memory, but keeps the room by which a long packet grows in linear time.
+    pub(super) fn trim(&mut self) {
+        self.bytes.shrink_to(2 * self.bytes.len());
     }
 
     /// Gives up the unused bytes, with their offset, and goes on `gap` bytes behind them.

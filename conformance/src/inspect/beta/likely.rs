@@ -1,6 +1,8 @@
 //! Tells packets that a real peer would send from bytes that merely parse.
 
-use mobwire::beta::packet::{PlayerPosition, PlayerPositionLook, SetPlayerPositionLook};
+use mobwire::beta::packet::{
+    PlayerPosition, PlayerPositionLook, SetPlayerPositionLook, Transaction,
+};
 use mobwire::beta::{Clientbound, Dialect, Fixed, Serverbound};
 use mobwire::wire::{Direction, Double, EntityId};
 
@@ -90,9 +92,13 @@ fn is_place(Fixed(x): Fixed, Fixed(y): Fixed, Fixed(z): Fixed) -> bool {
     is_block(x >> 5, y >> 5, z >> 5)
 }
 
-/// A rider sends -999 for both.
 fn is_standing(Double(feet): Double, Double(eyes): Double) -> bool {
-    (0.1..1.7).contains(&(eyes - feet)) || feet == -999.0 && eyes == -999.0
+    (0.1..1.7).contains(&(eyes - feet))
+}
+
+/// Window ids wrap at 100, and each window counts its actions from 1.
+fn is_transaction(packet: &Transaction) -> bool {
+    (0..=100).contains(&packet.window_id) && (1..4096).contains(&packet.action_id)
 }
 
 fn is_printable(mut units: impl Iterator<Item = u16>) -> bool {
@@ -148,7 +154,7 @@ fn servers_send(packet: &Clientbound, bytes: &[u8]) -> bool {
         C::SetSlot(p) => (-1..128).contains(&p.slot) && p.item.is_none_or(|item| item.count > 0),
         C::WindowItems(p) => (36..256).contains(&p.items.len()),
         C::WindowProperty(p) => (0..16).contains(&p.property),
-        C::Transaction(_) => ends_in_bool,
+        C::Transaction(p) => is_transaction(p) && ends_in_bool,
         C::ItemData(p) => p.item_id == MAP,
         C::Statistic(p) => (0..1 << 25).contains(&p.statistic_id) && p.amount > 0,
         _ => false,
@@ -165,9 +171,13 @@ fn clients_send(packet: &Serverbound, bytes: &[u8]) -> bool {
         S::Chat(p) => is_printable(p.message.units()),
         S::Disconnect(p) => is_printable(p.reason.units()),
         S::CustomPayload(p) => is_printable(p.channel.units()),
-        S::PlayerOnGround(_) | S::PlayerLook(_) | S::Transaction(_) => ends_in_bool,
+        S::PlayerOnGround(_) | S::PlayerLook(_) => ends_in_bool,
+        S::Transaction(p) => is_transaction(p) && ends_in_bool,
         S::PlayerPosition(PlayerPosition { y, stance, .. })
-        | S::PlayerPositionLook(PlayerPositionLook { y, stance, .. }) => is_standing(*y, *stance),
+        | S::PlayerPositionLook(PlayerPositionLook { y, stance, .. }) => {
+            let is_riding = [y.0, stance.0] == [-999.0; 2];
+            is_riding || is_standing(*y, *stance)
+        }
         S::UseEntity(p) => is_entity(p.player_id) && is_entity(p.target_id),
         S::Animation(p) => is_entity(p.entity_id) && p.animation == 1,
         S::EntityAction(p) => is_entity(p.entity_id) && (1..=3).contains(&p.action),

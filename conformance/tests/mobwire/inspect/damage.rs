@@ -79,6 +79,33 @@ fn a_start_inside_a_packet_invents_nothing() {
 }
 
 #[test]
+fn a_rider_is_not_taken_for_a_server() {
+    // Its positions and payloads parse in both directions.
+    let segments = conversation([1, 2], &[Turn::Client(&BETA_RETROAPI.serverbound[8275..])]);
+    let found = lines(&pcap(&segments[2..]), &[]);
+    assert!(found.assert_quiet().going("serverbound").len() > 50);
+}
+
+#[test]
+fn thousands_of_connections_that_never_close_are_all_counted() {
+    let open = |port| {
+        let mut segments =
+            conversation([port, 1], &[Turn::Server(&BETA_VANILLA.clientbound[..43])]);
+        segments.truncate(3);
+        segments
+    };
+    let summary = inspect(
+        &pcap(&(2..5002).flat_map(open).collect::<Vec<_>>()),
+        &["--summary"],
+    );
+    assert!(
+        summary.stdout.contains("clientbound: 20000 packets"),
+        "{}",
+        summary.stdout
+    );
+}
+
+#[test]
 fn a_gap_is_reported_and_reading_goes_on_behind_it() {
     for capture in &CAPTURES {
         let (whole, mut segments) = (lines(capture.pcap, &[]), traffic::segments(capture.pcap));

@@ -193,11 +193,8 @@ fn times_agree_in_every_container() {
             &captures::BETA_VANILLA.clientbound[..1460 * 4],
         )],
     );
-    for container in [
-        Container::Pcap,
-        Container::NanosecondPcap,
-        Container::Pcapng,
-    ] {
+    use Container::*;
+    for container in [Pcap, NanosecondPcap, ModifiedPcap, Pcapng] {
         let file = Form {
             container,
             ..Form::default()

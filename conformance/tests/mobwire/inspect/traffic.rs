@@ -105,6 +105,8 @@ pub(super) enum Container {
     #[default]
     Pcap,
     NanosecondPcap,
+    /// With eight more bytes in each record's header. Little-endian only.
+    ModifiedPcap,
     Pcapng,
     /// With simple packet blocks, which have no time.
     SimplePcapng,
@@ -145,6 +147,9 @@ impl Form {
             let with_frame = |words: &[u32]| [self.words(words), frame.clone()].concat();
             file.extend(match self.container {
                 Container::Pcap => with_frame(&[seconds, milliseconds * 1000, kept, length]),
+                Container::ModifiedPcap => {
+                    with_frame(&[seconds, milliseconds * 1000, kept, length, 0, 0])
+                }
                 Container::NanosecondPcap => {
                     with_frame(&[seconds, milliseconds * 1_000_000, kept, length])
                 }
@@ -177,6 +182,7 @@ impl Form {
         let unknown_block = self.block(0x8000_0777, vec![7; 5]);
         match self.container {
             Container::Pcap => pcap(0xa1b2c3d4),
+            Container::ModifiedPcap => pcap(0xa1b2cd34),
             Container::NanosecondPcap => pcap(0xa1b23c4d),
             Container::Pcapng => [section, interface(127), interface(link), unknown_block].concat(),
             Container::SimplePcapng => [section, interface(link)].concat(),
