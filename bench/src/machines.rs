@@ -35,6 +35,11 @@ pub fn run(table: &Table) {
             table.alone(&name, 3, &mut || (0..3).map(|_| world.tick(moving)).sum());
         }
     }
+    let name = "Publisher's tick: 10000 entities, 10000 moving, 100 viewers who see them all";
+    if table.wants(name) {
+        let mut world = World::within(40.0, 10_000, 100);
+        table.alone(name, 3, &mut || (0..3).map(|_| world.tick(10_000)).sum());
+    }
     for entities in [10, 10_000] {
         mirror(table, entities);
     }

@@ -1,4 +1,4 @@
-//! Every rule in the docs names cases that exist.
+//! Every rule in the docs names cases that exist, and every Rust example there is run.
 
 use std::collections::HashSet;
 use std::fs;
@@ -76,4 +76,20 @@ fn a_missing_case_is_found() {
         check(page, &names()),
         (faults.map(String::from).to_vec(), 2)
     );
+}
+
+#[test]
+fn every_page_with_rust_in_it_runs_as_a_doctest() {
+    let library = include_str!("../../../protocol/src/lib.rs");
+    let docs = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs");
+    for entry in walkdir::WalkDir::new(docs) {
+        let path = entry.unwrap().into_path();
+        if fs::read_to_string(&path).is_ok_and(|page| page.contains("```rust")) {
+            let name = path.file_name().unwrap().to_str().unwrap();
+            assert!(
+                library.contains(&format!("/{name}\")]")),
+                "{name} is not in the library's `mod manual`"
+            );
+        }
+    }
 }

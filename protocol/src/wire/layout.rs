@@ -262,6 +262,7 @@ pub fn apart<R>(run: impl FnOnce() -> R) -> R {
 }
 
 /// The [fixed size](Layout::fixed_size) of several fields in a row.
+#[doc(hidden)]
 #[inline(always)]
 pub fn total_size<const N: usize>(sizes: [Option<usize>; N]) -> Option<usize> {
     let mut total = 0_usize;

@@ -17,13 +17,13 @@ pub const MAX_EXTRA: usize = 28_000;
 /// An entity of a [`Publisher`](super::Publisher), to read and change. Setting what it has already
 /// costs the tick nothing.
 #[derive(Debug)]
-pub struct Published<'p> {
+pub struct EntityMut<'p> {
     pub(super) entity: &'p mut Entity,
     pub(super) agenda: &'p mut Agenda,
     pub(super) riders: &'p mut Riders,
 }
 
-impl Published<'_> {
+impl EntityMut<'_> {
     /// Where it is.
     pub fn pose(&self) -> Pose {
         self.entity.actual.pose

@@ -12,8 +12,8 @@ use alloc::{
     vec::Vec,
 };
 
-pub use handle::{MAX_EXTRA, Published};
-pub use outbox::Packets;
+pub use handle::{EntityMut, MAX_EXTRA};
+pub use outbox::Delivery;
 
 use self::{agenda::Agenda, entity::Entity, grid::Grid, outbox::Outbox, outbox::Seat};
 use super::{EntityError, Kind, Pose, Registry};
@@ -94,7 +94,7 @@ impl Publisher {
         id: EntityId,
         handler: &str,
         pose: Pose,
-    ) -> Result<Published<'_>, EntityError> {
+    ) -> Result<EntityMut<'_>, EntityError> {
         self.ensure_vacant(id)?;
         let of =
             (self.registry.get(handler)).ok_or_else(|| EntityError::unknown_handler(handler))?;
@@ -106,9 +106,9 @@ impl Publisher {
 
     /// An entity, to read and change.
     #[inline]
-    pub fn entity(&mut self, id: EntityId) -> Result<Published<'_>, EntityError> {
+    pub fn entity(&mut self, id: EntityId) -> Result<EntityMut<'_>, EntityError> {
         match self.entities.get_mut(&id) {
-            Some(entity) => Ok(Published {
+            Some(entity) => Ok(EntityMut {
                 entity,
                 agenda: &mut self.agenda,
                 riders: &mut self.riders,

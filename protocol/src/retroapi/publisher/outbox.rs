@@ -82,7 +82,7 @@ impl Outbox {
         }
     }
 
-    pub(super) fn deliver(&mut self, mut deliver: impl FnMut(EntityId, Packets<'_>)) {
+    pub(super) fn deliver(&mut self, mut deliver: impl FnMut(EntityId, Delivery<'_>)) {
         let capacity = self.bytes.capacity();
         let bytes = self.bytes.split().freeze();
         self.unshared = 0;
@@ -93,7 +93,7 @@ impl Outbox {
             // A seat that was vacated this tick has lost its mail.
             if !parts.is_empty() {
                 let (bytes, parts) = (&bytes, parts.iter());
-                deliver(*viewer, Packets { bytes, parts });
+                deliver(*viewer, Delivery { bytes, parts });
             }
             parts.clear();
         }
@@ -108,12 +108,12 @@ impl Outbox {
 /// Each run is a part of one buffer, shared with every other viewer that gets those packets.
 #[derive(Clone, Debug)]
 #[must_use = "a viewer that misses these packets is out of step for good"]
-pub struct Packets<'p> {
+pub struct Delivery<'p> {
     bytes: &'p Bytes,
     parts: slice::Iter<'p, Range<usize>>,
 }
 
-impl Packets<'_> {
+impl Delivery<'_> {
     /// Appends all the packets to `out`.
     #[inline]
     pub fn write_to(self, out: &mut impl Buffer) {
@@ -122,7 +122,7 @@ impl Packets<'_> {
     }
 }
 
-impl Iterator for Packets<'_> {
+impl Iterator for Delivery<'_> {
     type Item = Bytes;
 
     #[inline]
@@ -136,6 +136,6 @@ impl Iterator for Packets<'_> {
     }
 }
 
-impl ExactSizeIterator for Packets<'_> {}
+impl ExactSizeIterator for Delivery<'_> {}
 
-impl FusedIterator for Packets<'_> {}
+impl FusedIterator for Delivery<'_> {}

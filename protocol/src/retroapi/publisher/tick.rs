@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Packets, Publisher, Viewer, entity::Entity, grid, outbox::Seat};
+use super::{Delivery, Publisher, Viewer, entity::Entity, grid, outbox::Seat};
 use crate::beta::packet::{AttachEntity, DestroyEntity};
 use crate::wire::EntityId;
 
@@ -22,7 +22,7 @@ impl Publisher {
     ///
     /// Each packet is encoded once, however many viewers get it. The work follows the entities that
     /// have changed or are due a teleport, and their viewers; the others are not looked at.
-    pub fn tick(&mut self, deliver: impl FnMut(EntityId, Packets<'_>)) {
+    pub fn tick(&mut self, deliver: impl FnMut(EntityId, Delivery<'_>)) {
         let mut pending = Pending::default();
         let due = self.agenda.begin_tick();
         for &id in &due {
