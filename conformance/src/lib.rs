@@ -12,6 +12,7 @@ pub mod cli;
 pub mod hexview;
 #[cfg(feature = "cli")]
 mod input;
+pub mod invariants;
 #[cfg(feature = "cli")]
 pub mod inspect;
 #[cfg(feature = "cli")]

@@ -89,7 +89,7 @@ impl Codec {
         fields
     }
 
-    fn json_of(&self, source: Source<'_>) -> Result<Json, Refusal> {
+    pub(crate) fn json_of(&self, source: Source<'_>) -> Result<Json, Refusal> {
         let mut json = None;
         self.0(Call {
             source,
@@ -100,11 +100,19 @@ impl Codec {
 
     fn bytes_of(&self, source: Source<'_>) -> Result<Vec<u8>, Refusal> {
         let mut bytes = Vec::new();
-        self.0(Call {
-            source,
-            target: Target::Bytes(&mut bytes),
-        })?;
-        Ok(bytes)
+        self.append(source, &mut bytes).map(|()| bytes)
+    }
+
+    pub(crate) fn append(&self, source: Source<'_>, out: &mut Vec<u8>) -> Result<(), Refusal> {
+        let target = Target::Bytes(out);
+        self.0(Call { source, target })
+    }
+
+    /// The size that the library predicts for the message.
+    pub(crate) fn size_of(&self, source: Source<'_>) -> Result<usize, Refusal> {
+        let mut size = 0;
+        let target = Target::Size(&mut size);
+        self.0(Call { source, target }).map(|()| size)
     }
 }
 
@@ -114,7 +122,7 @@ pub(crate) struct Call<'a> {
     target: Target<'a>,
 }
 
-enum Source<'a> {
+pub(crate) enum Source<'a> {
     Bytes(&'a [u8]),
     Traced(&'a [u8], &'a mut Vec<Field>),
     Json(&'a str),
@@ -124,6 +132,7 @@ enum Source<'a> {
 enum Target<'a> {
     Json(&'a mut Option<Json>),
     Bytes(&'a mut Vec<u8>),
+    Size(&'a mut usize),
     Nothing,
 }
 
@@ -177,6 +186,7 @@ impl<'a> Call<'a> {
         match self.target {
             Target::Json(json) => *json = Some(write_json(message)?),
             Target::Bytes(bytes) => message.encode_with(bytes, form)?,
+            Target::Size(size) => *size = message.encoded_len_with(form)?,
             Target::Nothing => {}
         }
         Ok(())

@@ -16,8 +16,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-pub(crate) use codec::codec;
 pub use codec::{Codec, Field};
+pub(crate) use codec::{Source, codec};
 pub use context::Context;
 pub use machine::Machine;
 pub use refusal::Refusal;

@@ -2,6 +2,7 @@
 
 mod check;
 mod inspect;
+mod invariants;
 mod messages;
 mod rules;
 #[cfg(unix)]

@@ -1,0 +1,55 @@
+//! The checks of the fuzz targets, on their seeds and on seeded changes to those.
+
+use fastrand::Rng;
+use mobwire_conformance::invariants::{self, Invariant, Tally};
+
+const CHANGED_SEEDS: usize = 500;
+/// Larger seeds are left to the fuzzer, since these tests run unoptimised.
+const LARGEST_SEED: usize = 4096;
+
+fn holds(invariant: Invariant) {
+    let mut seeds = (invariant.seeds)();
+    seeds.retain(|seed| seed.len() <= LARGEST_SEED);
+    let mut rng = Rng::with_seed(1);
+    let changed = (0..CHANGED_SEEDS).map(|_| {
+        let mut input = rng.choice(&seeds).unwrap().clone();
+        for _ in 0..rng.usize(1..4) {
+            let at = rng.usize(..input.len());
+            input[at] = rng.u8(..);
+        }
+        input
+    });
+    let mut tally = Tally::default();
+    for input in seeds.iter().cloned().chain(changed) {
+        tally += (invariant.check)(&input);
+    }
+    assert!(
+        tally.accepted > 100 && tally.refused > 10,
+        "the check is idle: {tally:?}"
+    );
+}
+
+macro_rules! tests {
+    ($($test:ident: $invariant:ident,)*) => {
+        $(#[test]
+        fn $test() {
+            holds(invariants::$invariant);
+        })*
+
+        #[test]
+        fn every_invariant_is_tested() {
+            let tested = [$(invariants::$invariant.name),*];
+            assert!(invariants::ALL.iter().map(|invariant| invariant.name).eq(tested));
+        }
+    };
+}
+
+tests! {
+    what_decodes_encodes_to_the_same_value: DECODE,
+    a_value_is_refused_unwritten_or_read_back: ENCODE,
+    a_beta_stream_may_be_split_anywhere: BETA_STREAM,
+    a_modern_stream_may_be_split_anywhere: MODERN_STREAM,
+    each_replica_agrees_with_its_model: REPLICAS,
+    a_refusal_leaves_no_trace_in_any_machine: MACHINES,
+    undeclared_contents_never_reach_the_wire: DISCLOSURE,
+}
