@@ -12,9 +12,9 @@ pub mod cli;
 pub mod hexview;
 #[cfg(feature = "cli")]
 mod input;
-pub mod invariants;
 #[cfg(feature = "cli")]
 pub mod inspect;
+pub mod invariants;
 #[cfg(feature = "cli")]
 mod proxy;
 #[cfg(feature = "cli")]

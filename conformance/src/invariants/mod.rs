@@ -3,6 +3,8 @@
 //! A check takes any bytes, and panics with the message at fault if the library breaks its promise.
 
 mod block;
+#[cfg(feature = "cli")]
+mod captures;
 mod codecs;
 mod dice;
 mod edit;
@@ -27,11 +29,12 @@ pub struct Invariant {
 }
 
 macro_rules! invariants {
-    ($($(#[$doc:meta])* $constant:ident $name:literal: $check:path, $seeds:path;)*) => {
-        $($(#[$doc])* pub const $constant: Invariant = Invariant { name: $name, check: $check, seeds: $seeds };)*
+    ($($(#[doc = $doc:literal])* $(#[cfg($when:meta)])? $constant:ident $name:literal: $check:path, $seeds:path;)*) => {
+        $($(#[doc = $doc])* $(#[cfg($when)])?
+        pub const $constant: Invariant = Invariant { name: $name, check: $check, seeds: $seeds };)*
 
         /// Every invariant.
-        pub const ALL: &[Invariant] = &[$($constant),*];
+        pub const ALL: &[Invariant] = &[$($(#[cfg($when)])? $constant),*];
     };
 }
 
@@ -50,6 +53,9 @@ invariants! {
     MACHINES "machines": machines::check, machines::seeds;
     /// An EnderFall publisher's bytes do not depend on undeclared slots and tanks.
     DISCLOSURE "disclosure": block::disclosure, dice::noise;
+    /// The inspector gets through any file, and each line of its JSON is a packet or a finding.
+    #[cfg(feature = "cli")]
+    INSPECT "inspect": captures::check, captures::seeds;
 }
 
 /// How the messages of an input fared. It shows whether a check gets past the first bytes.

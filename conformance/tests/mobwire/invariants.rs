@@ -52,4 +52,5 @@ tests! {
     each_replica_agrees_with_its_model: REPLICAS,
     a_refusal_leaves_no_trace_in_any_machine: MACHINES,
     undeclared_contents_never_reach_the_wire: DISCLOSURE,
+    the_inspector_gets_through_any_file: INSPECT,
 }

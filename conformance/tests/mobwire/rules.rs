@@ -65,6 +65,33 @@ fn every_rule_names_cases_that_exist() {
 }
 
 #[test]
+fn every_limit_names_what_holds_each_side_of_it() {
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+    let folders = ["protocol", "conformance"].map(|package| format!("{root}/{package}/tests"));
+    let files = folders.iter().flat_map(walkdir::WalkDir::new);
+    let tests: String = files
+        .filter_map(|file| fs::read_to_string(file.unwrap().path()).ok())
+        .collect();
+    let cases = names();
+    let exists =
+        |name: &str| cases.contains(name) || tests.contains(&format!("#[test]\nfn {name}()"));
+
+    let page = fs::read_to_string(format!("{root}/docs/limits.md")).unwrap();
+    let table = page
+        .lines()
+        .skip_while(|line| !line.ends_with("| At it | Past it |"));
+    let rows: Vec<_> = table
+        .skip(2)
+        .take_while(|line| line.starts_with('|'))
+        .collect();
+    assert!(!rows.is_empty());
+    for side in rows.iter().flat_map(|row| row.rsplit('|').skip(1).take(2)) {
+        let named: Vec<_> = side.split('`').skip(1).step_by(2).collect();
+        assert!(!named.is_empty() && named.into_iter().all(exists), "{side}");
+    }
+}
+
+#[test]
 fn a_missing_case_is_found() {
     let page = "| Rule | Cases |\n| --- | --- |\n\
                 | A `x \\| y`. | `aerbunny/jump/empty`, `aerbunny/jump/none` |\n| B. | none |\n\n| C. | `d` |";

@@ -31,6 +31,50 @@ fn every_row_has_vectors_and_its_own_name() {
     assert!(table::rows().is_sorted_by(|a, b| a.name() < b.name()));
 }
 
+/// Tries the largest count of each width at the start of each field of each short valid message.
+#[test]
+fn no_codec_allocates_for_a_count_beyond_its_input() {
+    const WILD: [&[u8]; 3] = [
+        &[0x7f, 0xff],
+        &[0x7f, 0xff, 0xff, 0xff],
+        &[0xff, 0xff, 0xff, 0xff, 7],
+    ];
+    let mut refused = 0;
+    // A frame has an inflater to make; `a_compression_bomb` holds it to its own cap.
+    for row in table::rows()
+        .iter()
+        .filter(|row| row.name() != "modern/frame")
+    {
+        for case in mobwire_vectors::cases(row.name()) {
+            let Test::Valid { bytes, .. } = &case.test else {
+                continue;
+            };
+            let codec = row.bind(Context::new(case.context.as_ref())).unwrap();
+            let fields = codec
+                .fields(bytes)
+                .into_iter()
+                .filter(|_| bytes.len() <= 256);
+            for (at, count) in fields.flat_map(|field| WILD.map(|count| (field.range.start, count)))
+            {
+                let wild = [&bytes[..at], count, &bytes[at..]].concat();
+                let mut is_refused = false;
+                let used =
+                    allocation_counter::measure(|| is_refused = codec.reencode(&wild).is_err());
+                // All that a refusal takes is the box in which the table holds it.
+                let cap = size_of::<mobwire::Error>() as u64;
+                assert!(
+                    !is_refused || used.bytes_total <= cap,
+                    "{}: {}",
+                    row.name(),
+                    hex::encode(&wild)
+                );
+                refused += usize::from(is_refused);
+            }
+        }
+    }
+    assert!(refused > 10_000, "only {refused} messages were refused");
+}
+
 /// The runner compares through the codecs' types, which would hide a key that both sides drop,
 /// or a long written as a number.
 #[test]

@@ -118,11 +118,10 @@ impl Connection {
         }
         let mut follower = self.follower;
         follower.ensure_readable(direction)?;
+        let next = (self.decoder).next_frame(input, follower.threshold.is_some())?;
+        // Only now, or the verdict would depend on whether empty frames came in the same piece.
         self.refuse_legacy_ping(input.starts_with(LEGACY_PING))?;
-        let Some((sent, content)) = self
-            .decoder
-            .next_frame(input, follower.threshold.is_some())?
-        else {
+        let Some((sent, content)) = next else {
             return Ok(None);
         };
         if self.infers

@@ -5,6 +5,7 @@ mod dragons;
 mod enderfall;
 mod entities;
 mod examples;
+mod limits;
 mod modern_connection;
 mod modern_values;
 mod osl_connection;

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{END, check_index};
+use super::{END, Entry, check_index};
 use crate::modern::Protocol;
 use crate::wire::{Blob, Parsed, Quiet, Sink, Slot, Trace, VarInt, Verdict};
 use crate::{ErrorKind, Layout, model};
@@ -47,6 +47,12 @@ impl<'a> Layout<'a, Protocol> for Tail<'a> {
         ErrorKind::ensure(
             *self == Quiet.whole::<Tail<'_>, _>(&self.bytes, protocol)?,
             "a tail's bytes belong to another index, serializer or protocol",
+        )?;
+        // An entry that can be sized would be read, and what follows it has not been checked.
+        let first = Entry::parse_any(&self.bytes, &protocol.into(), &mut Quiet);
+        ErrorKind::ensure(
+            matches!(first, Err(nom::Err::Error(ErrorKind::Unsized { .. }))),
+            "a tail starts with an entry that cannot be sized",
         )?;
         out.put(&self.bytes);
         Ok(())
