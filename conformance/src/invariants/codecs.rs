@@ -10,7 +10,7 @@ use mobwire::modern::Protocol;
 use mobwire_vectors::{Case, Kind, Test};
 use serde_json::Value;
 
-use super::{Tally, dice::Dice, edit::edit, is_accepted};
+use super::{Tally, dice::Dice, edit::edit, is_accepted, views};
 use crate::table::{self, Codec, Context, Field, Row, Source};
 
 /// Its value is what an observer makes of the message, so the entries are not those that came.
@@ -133,6 +133,11 @@ pub(super) fn decode(input: &[u8]) -> Tally {
         "{case}: {fields:?}"
     );
 
+    views::check(
+        subject.row.name(),
+        Context::new(subject.context.as_ref()),
+        bytes,
+    );
     let decoded = codec.decode(bytes);
     let tally = is_accepted(&decoded).into();
     let value = match decoded {

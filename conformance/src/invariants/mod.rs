@@ -11,6 +11,7 @@ mod edit;
 mod machines;
 mod replicas;
 mod streams;
+mod views;
 
 use std::fmt::Display;
 use std::ops::AddAssign;

@@ -5,8 +5,8 @@ use std::fmt::{Debug, Display};
 use std::sync::LazyLock;
 
 use mobwire::beta::tracker::{self, Beta, EntityFlags, FloatBits, Tracker};
-use mobwire::modern::entity_data::{self, FIRST_MOB_INDEX, Value};
-use mobwire::modern::{Component, EntityData, Modern, Protocol};
+use mobwire::modern::entity_data::{self, Custom, FIRST_MOB_INDEX, Value};
+use mobwire::modern::{Component, EntityData, Modern, Opaque, Protocol, Sizing};
 use mobwire::sync::{Family, Replica, Schema, Store, Update};
 use mobwire::walker::{Observer, Walker};
 use mobwire::wire::{EntityId, Slot, Text};
@@ -56,7 +56,7 @@ fn set_fields<F: Family>(fields: &mut Slots<F>, update: &impl Update<F>) -> Opti
 
 /// How a family's lists stand on the wire. Beta ignores the protocol.
 pub(super) trait Wire: Family {
-    /// A schema with a field in each of the first few slots.
+    /// A schema with fields in some of the first slots.
     type Fields: Schema<Family = Self> + Default + Debug;
 
     fn generate(protocol: Protocol, dice: &mut Dice<'_>) -> Option<Vec<u8>>;
@@ -108,12 +108,12 @@ impl Wire for Beta {
 pub(super) struct ModernFields {
     #[slot(0)]
     flags: u8,
-    #[slot(1)]
-    owner: String,
-    #[slot(2)]
-    name: Option<Component<'static>>,
     #[slot(3)]
     size: f32,
+    #[slot(4)]
+    owner: String,
+    #[slot(6)]
+    name: Option<Component<'static>>,
 }
 
 /// The values in the vectors, since chance makes no item stack or particle.
@@ -128,30 +128,43 @@ static MODERN_VALUES: LazyLock<Vec<Value<'static>>> = LazyLock::new(|| {
         .collect()
 });
 
+const MOD_SERIALIZER: i32 = 256;
+
+/// One mod's values take a byte. Any other's end the list in a tail.
+fn sizing(protocol: Protocol) -> Sizing<'static> {
+    Sizing::new(protocol)
+        .with_sizer(&|opaque, _| (opaque == Opaque::Serializer(MOD_SERIALIZER)).then_some(1))
+}
+
 impl Wire for Modern {
     type Fields = ModernFields;
 
     fn generate(protocol: Protocol, dice: &mut Dice<'_>) -> Option<Vec<u8>> {
         let entries = (0..dice.below(4)).filter_map(|_| {
-            let index = Slot(if dice.one_in(4) {
-                dice.any()
-            } else {
-                dice.below(4) as u8
-            });
-            let value = if dice.any() {
-                dice.maybe()?
-            } else {
-                dice.pick(&MODERN_VALUES).clone()
+            let value = match dice.below(8) {
+                0..4 => dice.pick(&MODERN_VALUES).clone(),
+                4 => Value::Custom(Custom {
+                    serializer: MOD_SERIALIZER,
+                    bytes: vec![dice.any()].into(),
+                }),
+                _ => dice.maybe()?,
             };
+            // Mostly the serializer's id, so that a slot meets its own type again.
+            let usual = protocol.serializer(value.value_type())? as u8;
+            let index = Slot(if dice.one_in(4) {
+                dice.below(8) as u8
+            } else {
+                usual
+            });
             Some(entity_data::Entry { index, value })
         });
         EntityData::new(EntityId(1), Vec::from_iter(entries))
-            .to_vec_with(protocol)
+            .to_vec_with(sizing(protocol))
             .ok()
     }
 
     fn decode(protocol: Protocol, bytes: &[u8]) -> Option<impl Update<Self>> {
-        let data = EntityData::decode_with(bytes, protocol).ok()?;
+        let data = EntityData::decode_with(bytes, sizing(protocol)).ok()?;
         assert_eq!(data.entries.iter().count(), data.entries.len());
         Some(data)
     }
