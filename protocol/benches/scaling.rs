@@ -4,18 +4,19 @@
 mod workloads;
 
 use std::hint::black_box;
-use std::time::Instant;
+
+use cpu_time::ThreadTime;
 
 use workloads::{USUAL, Workload};
 
-const RUNS: usize = 40;
+const RUNS: usize = 10;
 
-/// The fastest run in milliseconds, and the peak of the heap in kB.
+/// The fastest run in milliseconds of processor time, and the peak of the heap in kB.
 fn measure(workload: &Workload, size: usize) -> (f64, u64) {
     let input = (workload.input)(size);
     let run = || (workload.run)(black_box(&input));
     let time = |_| {
-        let start = Instant::now();
+        let start = ThreadTime::now();
         run();
         start.elapsed()
     };
