@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read, Write};
 
+use mobwire::wire::Blob;
 use mobwire::wire::json::present;
 use mobwire_vectors::Kind;
 use serde::{Deserialize, Serialize};
@@ -24,8 +25,8 @@ pub(crate) struct Request<'a> {
     pub machine: Option<Text<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub context: Option<Cow<'a, Value>>,
-    #[serde(borrow, skip_serializing_if = "Option::is_none")]
-    pub hex: Option<Text<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hex: Option<Blob<'a>>,
     #[serde(
         borrow,
         default,
@@ -63,7 +64,7 @@ pub(crate) enum Op {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Reply {
     Value(Json),
-    Hex(String),
+    Hex(Blob<'static>),
     Steps(Json),
     Skip(String),
     Error(String),
@@ -143,18 +144,16 @@ fn carry_out(request: &Request<'_>) -> Result<Reply, Reply> {
     let context = Context::new(context);
     Ok(match request.op {
         Op::Decode => {
-            let hex = needed("hex", request.hex.as_ref())?;
-            let bytes =
-                hex::decode(&*hex.0).map_err(|error| malformed(format_args!("`hex`: {error}")))?;
+            let bytes = needed("hex", request.hex.as_ref())?;
             Reply::Value(
                 row(Kind::Codec, &request.codec)?
                     .bind(context)?
-                    .decode(&bytes)?,
+                    .decode(bytes)?,
             )
         }
         Op::Encode => {
             let value = needed("value", request.value)?;
-            Reply::Hex(hex::encode(
+            Reply::Hex(Blob::from(
                 row(Kind::Codec, &request.codec)?
                     .bind(context)?
                     .encode(value.get())?,

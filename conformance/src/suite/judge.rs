@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use mobwire::wire::Blob;
 use mobwire_vectors::{Case, Kind, Step, Test};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -143,16 +144,13 @@ impl Judge<'_, '_> {
         canonical: Option<&[u8]>,
     ) -> Result<(), Verdict> {
         let reply = accepted("encode", self.encode(value)?)?;
-        let actual = serde_json::from_str::<String>(reply.get())
-            .ok()
-            .and_then(|text| hex::decode(text).ok());
-        let actual = actual.ok_or_else(|| {
+        let actual: Blob<'_> = serde_json::from_str(reply.get()).map_err(|_| {
             Failure::new(
                 Cause::WrongBytes,
                 format_args!("`hex` is no string of hex digits: {}", excerpt(reply.get())),
             )
         })?;
-        if actual == bytes || Some(&*actual) == canonical {
+        if *actual == *bytes || Some(&*actual) == canonical {
             return Ok(());
         }
         let closer = |other: &&[u8]| {
@@ -279,7 +277,7 @@ impl Judge<'_, '_> {
     fn decode(&mut self, bytes: &[u8]) -> Result<Answer, Verdict> {
         self.ask(Request {
             op: Op::Decode,
-            hex: Some(Text(hex::encode(bytes).into())),
+            hex: Some(bytes.into()),
             ..Request::default()
         })
     }

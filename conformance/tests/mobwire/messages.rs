@@ -157,7 +157,7 @@ fn the_adapter_answers_every_line_and_goes_on() {
         "[".repeat(100_000),
         "]".repeat(100_000)
     );
-    let malformed: [&[u8]; 10] = [
+    let malformed: [&[u8]; 11] = [
         b"",
         b"hello",
         b"\xff\xfe",
@@ -165,6 +165,7 @@ fn the_adapter_answers_every_line_and_goes_on() {
         br#"{"op":"dance"}"#,
         br#"{"op":"decode","hex":"7f"}"#,
         br#"{"op":"decode","codec":"beta/tracker","hex":"7"}"#,
+        br#"{"op":"decode","codec":"beta/tracker","hex":"0x7f"}"#,
         br#"{"op":"decode","codec":"beta/tracker","hex":"7f","context":3}"#,
         br#"{"op":"encode","codec":"beta/tracker"}"#,
         deep.as_bytes(),

@@ -105,7 +105,8 @@ macro_rules! floats {
                     fn visit_str<E: de::Error>(self, text: &str) -> Result<$float, E> {
                         let mut bytes = [0; $digits / 2];
                         (text.strip_prefix("0x").or(text.strip_prefix("0X")))
-                            .and_then(|digits| hex::decode_to_slice(digits, &mut bytes).ok())
+                            .filter(|digits| digits.len() == $digits)
+                            .and_then(|digits| const_hex::decode_to_slice(digits, &mut bytes).ok())
                             .map(|()| $float::from_be_bytes(bytes))
                             .ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
                     }
@@ -124,19 +125,17 @@ floats! {
 
 impl Serialize for Blob<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // `hex::encode` pushes a character at a time, which is several times slower on a chunk.
-        let mut digits = alloc::vec![0; self.len() * 2];
-        hex::encode_to_slice(&**self, &mut digits).map_err(serde::ser::Error::custom)?;
-        let digits = str::from_utf8(&digits).map_err(serde::ser::Error::custom)?;
-        serializer.serialize_newtype_struct("Blob", digits)
+        serializer.serialize_newtype_struct("Blob", &const_hex::encode(&**self))
     }
 }
 
 impl<'de> Deserialize<'de> for Blob<'_> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let bytes = hex::decode(String::deserialize(deserializer)?);
-        bytes
-            .map(Self::from)
+        let digits = String::deserialize(deserializer)?;
+        let mut bytes = alloc::vec![0; digits.len() / 2];
+        // Unlike `decode`, this has no room for a `0x` in front, which is not part of the format.
+        const_hex::decode_to_slice(digits, &mut bytes)
+            .map(|()| Self::from(bytes))
             .map_err(|error| D::Error::custom(format_args!("bad hex: {error}")))
     }
 }
