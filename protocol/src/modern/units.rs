@@ -2,7 +2,7 @@
 
 use super::Protocol;
 use crate::wire::nbt::{Nbt, OrEnd};
-use crate::wire::{Each, Parsed, Sink, Trace, Utf8, Verdict};
+use crate::wire::{Parsed, Sink, Trace, Utf8, Verdict, take};
 use crate::{ErrorKind, Layout};
 
 /// The game's string where it gives no other limit.
@@ -63,9 +63,33 @@ impl<'u> arbitrary::Arbitrary<'u> for BlockPos {
 }
 
 /// A UUID, most significant byte first. In JSON it is 32 hex digits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Layout)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
-pub struct Uuid(#[wire(form = Each(()))] pub [u8; 16]);
+pub struct Uuid(pub [u8; 16]);
+
+/// One field, where an array would be sixteen.
+impl<'a> Layout<'a> for Uuid {
+    const NAME: &'static str = "uuid";
+
+    #[inline]
+    fn parse(input: &'a [u8], (): (), _: &mut impl Trace) -> Parsed<'a, Self> {
+        let mut uuid = Self::default();
+        let (rest, bytes) = take(input, size_of::<Self>())?;
+        uuid.0.copy_from_slice(bytes);
+        Ok((rest, uuid))
+    }
+
+    #[inline]
+    fn write(&self, out: &mut impl Sink, (): ()) -> Verdict {
+        out.put(&self.0);
+        Ok(())
+    }
+
+    #[inline]
+    fn fixed_size((): ()) -> Option<usize> {
+        Some(size_of::<Self>())
+    }
+}
 
 #[cfg(feature = "serde")]
 impl serde::Serialize for Uuid {
