@@ -9,21 +9,8 @@ use crate::terminal::{BAD, FAINT, STRONG, escape};
 const BYTES_PER_LINE: usize = 16;
 
 /// The hex view of one message: a line for each field, with its offset, bytes and name.
-///
-/// ```
-/// use mobwire_conformance::{hexview::HexView, table::Field};
-///
-/// let fields = [Field { path: "id".into(), range: 0..2 }];
-/// let mut text = anstream::StripStream::new(Vec::new());
-/// HexView::new(b"\x04\xd2hi", &fields).failing_at(2).write(&mut text)?;
-/// let text = String::from_utf8(text.into_inner()).unwrap();
-/// let lines: Vec<Vec<_>> = text.lines().map(|line| line.split_whitespace().collect()).collect();
-/// assert_eq!(lines[0], ["0", "04", "d2", "..", "id"]);
-/// assert_eq!(lines[1], ["2", "68", "69", "hi", "<-", "fails", "here"]);
-/// # std::io::Result::Ok(())
-/// ```
 #[derive(Clone, Copy, Debug)]
-pub struct HexView<'a> {
+pub(crate) struct HexView<'a> {
     bytes: &'a [u8],
     fields: &'a [Field],
     base: u64,
@@ -33,7 +20,7 @@ pub struct HexView<'a> {
 
 impl<'a> HexView<'a> {
     /// A view of `bytes`. Where `fields` nest, a byte goes by the name of the innermost.
-    pub fn new(bytes: &'a [u8], fields: &'a [Field]) -> Self {
+    pub(crate) fn new(bytes: &'a [u8], fields: &'a [Field]) -> Self {
         Self {
             bytes,
             fields,
@@ -44,12 +31,12 @@ impl<'a> HexView<'a> {
     }
 
     /// Counts offsets from `base`, the message's place in its stream.
-    pub fn starting_at(self, base: u64) -> Self {
+    pub(crate) fn starting_at(self, base: u64) -> Self {
         Self { base, ..self }
     }
 
     /// Marks where in the message decoding failed.
-    pub fn failing_at(self, offset: usize) -> Self {
+    pub(crate) fn failing_at(self, offset: usize) -> Self {
         Self {
             failure: Some(offset.min(self.bytes.len())),
             ..self
@@ -57,7 +44,7 @@ impl<'a> HexView<'a> {
     }
 
     /// Shows long fields whole. Otherwise eight lines of each are shown.
-    pub fn in_full(self) -> Self {
+    pub(crate) fn in_full(self) -> Self {
         Self {
             max_lines: usize::MAX,
             ..self
@@ -65,7 +52,7 @@ impl<'a> HexView<'a> {
     }
 
     /// Writes the view, with styles for an [`anstream`] stream to keep or drop.
-    pub fn write(&self, out: &mut (impl Write + ?Sized)) -> io::Result<()> {
+    pub(crate) fn write(&self, out: &mut (impl Write + ?Sized)) -> io::Result<()> {
         for (range, name) in self.runs() {
             self.write_run(out, range, name)?;
         }
@@ -150,5 +137,30 @@ impl<'a> HexView<'a> {
             writeln!(out)?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_field_has_its_name_and_a_failure_its_mark() {
+        let fields = [Field {
+            path: "id".into(),
+            range: 0..2,
+        }];
+        let mut text = anstream::StripStream::new(Vec::new());
+        HexView::new(b"\x04\xd2hi", &fields)
+            .failing_at(2)
+            .write(&mut text)
+            .unwrap();
+        let text = String::from_utf8(text.into_inner()).unwrap();
+        let lines: Vec<Vec<_>> = text
+            .lines()
+            .map(|line| line.split_whitespace().collect())
+            .collect();
+        assert_eq!(lines[0], ["0", "04", "d2", "..", "id"]);
+        assert_eq!(lines[1], ["2", "68", "69", "hi", "<-", "fails", "here"]);
     }
 }

@@ -9,7 +9,9 @@ mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
 #[cfg(feature = "cli")]
-pub mod hexview;
+mod error;
+#[cfg(feature = "cli")]
+mod hexview;
 #[cfg(feature = "cli")]
 mod input;
 #[cfg(feature = "cli")]
@@ -21,4 +23,4 @@ mod proxy;
 mod suite;
 pub mod table;
 #[cfg(feature = "cli")]
-pub mod terminal;
+mod terminal;

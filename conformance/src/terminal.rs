@@ -1,36 +1,41 @@
 //! Output for people: styles, and text that stays text.
 
 use std::fmt::{self, Display, Write as _};
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write as _};
 
 use anstyle::{AnsiColor, Style};
 
 /// Errors and failures. Write `{BAD}text{BAD:#}`.
-pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
 /// Passes.
-pub const GOOD: Style = AnsiColor::Green.on_default();
+pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
 /// Warnings and skips.
-pub const WARN: Style = AnsiColor::Yellow.on_default();
+pub(crate) const WARN: Style = AnsiColor::Yellow.on_default();
 /// Names and headings.
-pub const STRONG: Style = Style::new().bold();
+pub(crate) const STRONG: Style = Style::new().bold();
 /// Offsets and other detail.
-pub const FAINT: Style = Style::new().dimmed();
+pub(crate) const FAINT: Style = Style::new().dimmed();
 
 /// Buffered standard output that drops styles unless it is a terminal. Flush it, to learn of
 /// errors. JSON has no styles to drop, and goes faster to [`io::stdout`].
-pub fn stdout() -> impl io::Write {
+pub(crate) fn stdout() -> impl io::Write {
     BufWriter::with_capacity(64 * 1024, anstream::stdout().lock())
+}
+
+/// Writes a line to standard error, dropping its styles unless that is a terminal.
+pub(crate) fn diagnose(line: impl Display) {
+    // There is nowhere left to report a failure to write to standard error.
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+/// Writes an untrusted message to standard error, as an error.
+pub(crate) fn diagnose_error(message: &str) {
+    diagnose(format_args!("{BAD}error:{BAD:#} {}", escape(message)));
 }
 
 /// Shows untrusted text on one line, with whatever could steer a terminal, reorder the line or
 /// break an XML report written as `\n` or `\u001b`. JSON stays JSON, with the same meaning.
-///
-/// ```
-/// use mobwire_conformance::terminal::escape;
-///
-/// assert_eq!(escape("é\x1b[2J\n\u{202e}").to_string(), r"é\u001b[2J\n\u202e");
-/// ```
-pub fn escape(text: impl Display) -> impl Display {
+pub(crate) fn escape(text: impl Display) -> impl Display {
     fmt::from_fn(move |f| write!(Escaper(f), "{text}"))
 }
 
@@ -61,4 +66,15 @@ fn steers(character: char) -> bool {
             character,
             '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}'
         )
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn what_steers_a_terminal_is_escaped() {
+        assert_eq!(
+            super::escape("é\x1b[2J\n\u{202e}").to_string(),
+            r"é\u001b[2J\n\u202e"
+        );
+    }
 }

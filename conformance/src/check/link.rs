@@ -26,6 +26,7 @@ const PAUSE: Duration = Duration::from_millis(250);
 /// Between the bytes of a split packet.
 const BYTE_GAP: Duration = Duration::from_millis(2);
 const SHOWN_BYTES: usize = 16;
+pub(super) const KEEP_ALIVE: u8 = 0x00;
 const DISCONNECT: u8 = 0xff;
 
 /// A packet from the peer.
@@ -153,6 +154,13 @@ impl<F: Flow> Link<F> {
             found.is_some()
         });
         found.ok_or_else(|| self.missing(expected))
+    }
+
+    /// The index of the next packet of the login. Packet 250 has rules of its own.
+    pub(super) fn next_of_login(&mut self, from: usize, expected: &str) -> Outcome<usize> {
+        self.wait_for(from, expected, |arrival| {
+            ![KEEP_ALIVE, Packet250::ID].contains(&arrival.frame.id())
+        })
     }
 
     /// Reads for `time`, or to the end.

@@ -19,6 +19,9 @@ use crate::suite::report::{Kind, Report};
 use crate::suite::verdict::{Cause, Difference, Failure, Verdict, excerpt};
 use crate::suite::{self, Filter, KnownFailures, Record};
 
+const NO_LOGIN: &str = "the login did not get this far";
+const OUT_OF_ORDER: &str = "the login is out of order";
+
 /// How far the eyes are above the feet.
 const EYES: f64 = 1.62;
 
@@ -30,6 +33,14 @@ pub(crate) struct Settings {
     pub timeout: Duration,
     /// How long to listen for what the peer sends unasked.
     pub watch: Duration,
+}
+
+/// The server or client under test.
+pub(crate) trait Peer {
+    /// Why it cannot be checked at all, once the rules so far have shown that.
+    fn obstacle(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 /// A rule for the peer `P`.
@@ -44,13 +55,14 @@ pub(crate) struct Rule<P> {
 type Outcome<T = ()> = Result<T, Verdict>;
 
 /// Checks the rules that `filter` admits, in order. `repeat` gives the command for one of them.
-pub(crate) fn run<'a, P>(
+/// The error is the peer's [obstacle](Peer::obstacle).
+pub(crate) fn run<'a, P: Peer>(
     rules: &[Rule<P>],
     mut peer: P,
     filter: &Filter,
     known: &KnownFailures,
     repeat: Box<dyn Fn(&Record) -> String + 'a>,
-) -> Report<'a> {
+) -> Result<Report<'a>, &'static str> {
     let start = Instant::now();
     let (chosen, unrun): (Vec<_>, Vec<_>) = rules.iter().partition(|rule| filter.admits(rule.id));
     let progress = suite::progress_bar();
@@ -61,11 +73,20 @@ pub(crate) fn run<'a, P>(
         let verdict = (rule.check)(&mut peer).err().unwrap_or(Verdict::Pass);
         let (group, _) = rule.id.rsplit_once('/').unwrap_or_default();
         let (name, sentence) = (rule.id.into(), rule.sentence.into());
-        Record::new(name, group.into(), sentence, verdict, start.elapsed())
+        let record = Record::new(name, group.into(), sentence, verdict, start.elapsed());
+        peer.obstacle().map_or(Ok(record), Err)
     };
-    let records = progress.wrap_iter(chosen.into_iter()).map(check).collect();
+    let records = progress.wrap_iter(chosen.into_iter()).map(check);
+    let records = records.collect::<Result<_, _>>()?;
     let unrun = unrun.iter().map(|rule| rule.id.into()).collect();
-    Report::new(Kind::Live, records, unrun, known, repeat, start.elapsed())
+    Ok(Report::new(
+        Kind::Live,
+        records,
+        unrun,
+        known,
+        repeat,
+        start.elapsed(),
+    ))
 }
 
 fn skip(why: impl Display) -> Verdict {

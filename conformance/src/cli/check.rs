@@ -1,24 +1,21 @@
 //! `mobwire check`.
 
 use std::io::Write;
-use std::net::TcpListener;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use mobwire::beta::Dialect;
 
-use super::conformance::parse_seconds;
-use super::proxy::{GAME_PORT, resolve};
+use super::address::{self, GAME_PORT, resolve};
 use super::reports::{conclude, print, write_junit};
-use super::traffic::{one_of, to_stderr};
+use super::values::{DEFAULT_TIMEOUT, one_of, parse_seconds};
 use super::{Error, Result};
 use crate::check::client::{self, Client};
 use crate::check::server::{self, Server};
-use crate::check::{self, Rule, Settings};
+use crate::check::{self, Peer, Rule, Settings};
 use crate::suite::{Filter, KnownFailures, Record};
 use crate::terminal;
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 const DEFAULT_WATCH: Duration = Duration::from_secs(1);
 
 /// Hold a running Beta 1.7.3 server or client to the rules of the login, OSL and RetroAPI
@@ -128,7 +125,9 @@ impl Args {
             } => {
                 let words = vec!["client".into(), "--listen".into(), listen.clone()];
                 options.check(client::RULES, words, |settings| {
-                    Client::accept(bind(&listen)?, wait, settings)
+                    let (listener, local) = address::listen(&listen, GAME_PORT)?;
+                    terminal::diagnose(format_args!("listening on {local}"));
+                    Client::accept(listener, wait, settings)
                         .map_err(|error| Error::usage(format_args!("no client: {error}")))
                 })
             }
@@ -136,17 +135,9 @@ impl Args {
     }
 }
 
-fn bind(address: &str) -> Result<TcpListener> {
-    let cannot_listen = |error| Error::usage(format_args!("cannot listen on {address}: {error}"));
-    let listener = TcpListener::bind(&*resolve(address, GAME_PORT)?).map_err(cannot_listen)?;
-    let local = listener.local_addr().map_err(cannot_listen)?;
-    to_stderr(&format!("listening on {local}"));
-    Ok(listener)
-}
-
 impl Options {
     /// `words` follow `mobwire check` in the command that repeats a rule.
-    fn check<P>(
+    fn check<P: Peer>(
         &self,
         rules: &[Rule<P>],
         mut words: Vec<String>,
@@ -176,7 +167,8 @@ impl Options {
         words.extend(seconds("--timeout", self.timeout).chain(seconds("--watch", self.watch)));
         let command = shell_words::join(words);
         let repeat = |record: &Record| format!("mobwire check {command} --filter {}", record.name);
-        let report = check::run(rules, peer, &self.filter, &known, Box::new(repeat));
+        let report = check::run(rules, peer, &self.filter, &known, Box::new(repeat))
+            .map_err(|why| Error::usage(format_args!("nothing can be checked: {why}")))?;
         let outputs = [
             print(&report, self.json, false),
             write_junit(&report, self.junit.as_deref()),

@@ -6,13 +6,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::reports::{conclude, print, write, write_junit};
+use super::values::{DEFAULT_TIMEOUT, parse_seconds};
 use super::{Error, Result};
 use crate::suite::{
     self, Differential, Driver, Filter, Implementation, KnownFailures, Pattern, Run, Suite,
 };
 use crate::terminal::{self, escape};
-
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Run the conformance suite on an adapter, or on the built-in codecs
 #[derive(clap::Args)]
@@ -174,14 +173,4 @@ impl Args {
         }
         shell_words::join(words)
     }
-}
-
-pub(super) fn parse_seconds(text: &str) -> std::result::Result<Duration, &'static str> {
-    let seconds = text
-        .parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds
-        .filter(|seconds| !seconds.is_zero())
-        .ok_or("give a number of seconds above 0, such as 2.5")
 }

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::traffic::{TrafficArgs, conclude, to_stderr};
+use super::traffic::{TrafficArgs, sum_up};
 use super::{Error, Result};
 use crate::inspect::{Cut, View};
+use crate::terminal;
 
 /// Shorter files are done before a bar could be read.
 const LONG_FILE: u64 = 16 << 20;
@@ -73,7 +74,7 @@ impl Args {
         let bar = progress_bar(size, prints_at_end || !io::stdout().is_terminal());
         let mut inspector = self
             .traffic
-            .inspector(view, |line| bar.suspend(|| to_stderr(line)));
+            .inspector(view, |line| bar.suspend(|| terminal::diagnose(line)));
         let read = inspector.read(bar.wrap_read(reader));
         bar.finish_and_clear();
         let outcome = inspector.finish()?;
@@ -90,7 +91,7 @@ impl Args {
             (None, true) if outcome.errors == 0 => {
                 Err(Error::usage("the input has no such connection"))
             }
-            (None, _) => conclude(&outcome),
+            (None, _) => sum_up(&outcome),
         }
     }
 }

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::{Error, Result};
 use crate::input::read_text;
 use crate::table::{self, Codec, Context, Refusal};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(super) struct CodecArgs {
@@ -70,7 +71,7 @@ pub(super) fn argument_or_stdin(argument: Option<String>) -> Result<String> {
         return Ok(text);
     }
     if io::stdin().is_terminal() {
-        anstream::eprintln!("Reading standard input; end it with Ctrl-D (Ctrl-Z on Windows).");
+        terminal::diagnose("Reading standard input; end it with Ctrl-D (Ctrl-Z on Windows).");
     }
     read_text(io::stdin().lock())
         .map_err(|error| Error::usage(format_args!("standard input: {error}")))

@@ -1,26 +1,25 @@
 //! The command line. Each subcommand is a module with an `Args` that has a `run`.
 
 mod adapter;
+mod address;
 mod check;
 mod completions;
 mod conformance;
 mod decode;
 mod encode;
-mod error;
 mod inspect;
 mod message;
 mod proxy;
 mod reports;
 mod traffic;
+mod values;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-pub use error::{Error, Result};
-
-use crate::terminal::{BAD, escape};
+use crate::error::{Error, Result};
+use crate::terminal;
 
 /// Tests, decodes and inspects the entity and visual sync of Minecraft mods.
 #[derive(Parser)]
@@ -73,8 +72,7 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     };
     if let Some(message) = error.message() {
-        // There is nowhere left to report a failure to write to standard error.
-        let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", escape(message));
+        terminal::diagnose_error(message);
     }
     ExitCode::from(error.status())
 }

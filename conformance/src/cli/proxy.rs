@@ -1,16 +1,16 @@
 //! `mobwire proxy`.
 
 use std::fs::File;
-use std::net::{Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use super::traffic::{TrafficArgs, conclude, to_stderr};
+use super::address::{GAME_PORT, listen, resolve};
+use super::traffic::{TrafficArgs, sum_up};
 use super::{Error, Result};
 use crate::capture::Recorder;
 use crate::proxy::Proxy;
-use crate::terminal::{BAD, escape};
+use crate::terminal;
 
-pub(super) const GAME_PORT: u16 = 25565;
 const PROXY_PORT: u16 = 25566;
 
 /// Stand between a client and a server, and show their packets live
@@ -44,11 +44,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result {
         let server = resolve(&self.server, GAME_PORT)?;
-        let cannot_listen =
-            |error| Error::usage(format_args!("cannot listen on {}: {error}", self.listen));
-        let listener =
-            TcpListener::bind(&*resolve(&self.listen, PROXY_PORT)?).map_err(cannot_listen)?;
-        let local = listener.local_addr().map_err(cannot_listen)?;
+        let (listener, local) = listen(&self.listen, PROXY_PORT)?;
         if server.iter().any(|&server| reaches(server, local)) {
             return Err(Error::usage(format_args!(
                 "the server's address, {local}, is the proxy's own"
@@ -66,44 +62,26 @@ impl Args {
             once: self.once,
         };
 
-        to_stderr(&format!(
+        terminal::diagnose(format_args!(
             "listening on {local}, for the server at {}",
             server[0]
         ));
-        let mut inspector = self.traffic.inspector(self.traffic.view(), to_stderr);
+        let mut inspector = self
+            .traffic
+            .inspector(self.traffic.view(), |line| terminal::diagnose(line));
         let mut has_failed = false;
         let relayed = proxy.run(&mut inspector, |failure| {
             has_failed = true;
-            to_stderr(&format!("{BAD}error:{BAD:#} {}", escape(failure)));
+            terminal::diagnose_error(failure);
         });
         let outcome = inspector.finish()?;
         relayed?;
-        conclude(&outcome)?;
+        sum_up(&outcome)?;
         if has_failed {
             Err(Error::Reported)
         } else {
             Ok(())
         }
-    }
-}
-
-/// Never empty.
-pub(super) fn resolve(address: &str, default_port: u16) -> Result<Vec<SocketAddr>> {
-    let address = address.trim();
-    let found = match address.parse() {
-        Ok(port) => Ok(vec![(Ipv4Addr::LOCALHOST, port).into()]),
-        Err(_) if address.parse::<std::net::Ipv6Addr>().is_ok() || !address.contains(':') => {
-            (address, default_port)
-                .to_socket_addrs()
-                .map(Vec::from_iter)
-        }
-        Err(_) => address.to_socket_addrs().map(Vec::from_iter),
-    };
-    match found {
-        Ok(addresses) if addresses.is_empty() => {
-            Err(Error::usage(format_args!("{address} has no address")))
-        }
-        found => found.map_err(|error| Error::usage(format_args!("{address}: {error}"))),
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::io::{self, BufWriter, Write};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mobwire::beta::Dialect;
 use mobwire::wire::{Direction, EntityId};
 
+use super::values::one_of;
 use super::{Error, Result};
 use crate::inspect::{self, Filter, Inspector, Outcome, Overrides, Report, Version, View};
 use crate::terminal;
@@ -143,13 +143,8 @@ impl TrafficArgs {
     }
 }
 
-pub(super) fn to_stderr(line: &str) {
-    // There is nowhere left to report a failure to write to standard error.
-    let _ = writeln!(anstream::stderr(), "{line}");
-}
-
 /// Sums up the findings, which may have scrolled away.
-pub(super) fn conclude(outcome: &Outcome) -> Result {
+pub(super) fn sum_up(outcome: &Outcome) -> Result {
     let count = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let warnings = count(outcome.warnings, "warning");
     match &outcome.first_error {
@@ -161,27 +156,11 @@ pub(super) fn conclude(outcome: &Outcome) -> Result {
         }
         None => {
             if outcome.warnings > 0 {
-                to_stderr(&format!("no errors, {warnings}"));
+                terminal::diagnose(format_args!("no errors, {warnings}"));
             }
             Ok(())
         }
     }
-}
-
-pub(super) fn one_of<T>(values: impl IntoIterator<Item = T>) -> impl TypedValueParser<Value = T>
-where
-    T: ToString + Copy + Send + Sync + 'static,
-{
-    let named: Vec<(&str, T)> = values
-        .into_iter()
-        .map(|value| (&*value.to_string().leak(), value))
-        .collect();
-    PossibleValuesParser::new(named.iter().map(|(name, _)| *name)).try_map(move |text| {
-        let found = named
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(&text));
-        found.map(|(_, value)| *value).ok_or("no such value")
-    })
 }
 
 fn parse_packet(text: &str) -> std::result::Result<PacketKind, String> {

@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::Filter;
 use super::judge::Trial;
-use crate::cli::{Error, Result};
+use crate::error::{Error, Result};
 use crate::input::read_file;
 
 const SCHEMA_FILE: &str = "schema.json";

@@ -8,7 +8,7 @@ use super::Pattern;
 use super::differential::GENERATED;
 use super::run::{Record, Status};
 use super::verdict::Cause;
-use crate::cli::{Error, Result};
+use crate::error::{Error, Result};
 use crate::input::read_file;
 use crate::terminal::escape;
 

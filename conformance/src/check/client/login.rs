@@ -4,26 +4,18 @@ use mobwire::beta::packet::{
     HandshakeResponse, LoginResponse, PreChunk, SpawnPosition, TimeUpdate,
 };
 use mobwire::beta::{PROTOCOL, Serverbound};
-use mobwire::osl::{Connection, Listeners, MARKER, Packet250};
+use mobwire::osl::{Connection, Listeners, MARKER};
 use mobwire::wire::{Text, Tick};
 
-use super::{Client, HOME, KEEP_ALIVE, NO_LOGIN, PLAYER};
-use crate::check::{Outcome, given, is_upright, skip};
-
-const OUT_OF_ORDER: &str = "the login is out of order";
+use super::{Client, HOME, PLAYER};
+use crate::check::link::KEEP_ALIVE;
+use crate::check::{NO_LOGIN, OUT_OF_ORDER, Outcome, given, is_upright, skip};
 
 impl Client {
-    /// The index of the next packet of the login. Packet 250 has rules of its own.
-    fn next_of_login(&mut self, from: usize, expected: &str) -> Outcome<usize> {
-        self.link.wait_for(from, expected, |arrival| {
-            ![KEEP_ALIVE[0], Packet250::ID].contains(&arrival.frame.id())
-        })
-    }
-
     fn open(&mut self) -> Outcome<usize> {
         self.once(
             |client| &mut client.opened,
-            |client| client.next_of_login(0, "handshake_request"),
+            |client| client.link.next_of_login(0, "handshake_request"),
         )
     }
 
@@ -42,7 +34,7 @@ impl Client {
             let server_id = "-".into();
             client.link.queue(HandshakeResponse { server_id });
             client.link.flush();
-            index = client.next_of_login(index + 1, "login_request")?;
+            index = client.link.next_of_login(index + 1, "login_request")?;
             let (link, arrival) = (&client.link, &client.link.arrivals[index]);
             match arrival.frame.packet() {
                 Serverbound::LoginRequest(_) => Ok(index),
@@ -71,7 +63,7 @@ impl Client {
                 chunk_z: 0,
                 load: true,
             });
-            link.heartbeat = KEEP_ALIVE;
+            link.heartbeat = &[KEEP_ALIVE];
             let first = client.echo()?;
             // The probes depend on this, and it gathers what comes right behind the first echo.
             client.echo().map(|_| first)

@@ -23,14 +23,12 @@ use mobwire::wire::EntityId;
 pub(crate) use rules::RULES;
 
 use super::link::Link;
-use super::{EYES, Outcome, Settings, given, skip};
+use super::{EYES, NO_LOGIN, Outcome, Peer, Settings, given, skip};
 use crate::suite::verdict::Verdict;
 
 const PLAYER: EntityId = EntityId(1);
 /// Where the player's feet are put, give or take a step along x.
 const HOME: [f64; 3] = [8.5, 64.0, 8.5];
-const KEEP_ALIVE: &[u8] = &[0x00];
-const NO_LOGIN: &str = "the login did not get this far";
 const LOST: &str = "the client was lost at an earlier rule";
 const GARBLED: &str = "the stream cannot be read";
 
@@ -173,6 +171,8 @@ impl Client {
         Ok(self)
     }
 }
+
+impl Peer for Client {}
 
 impl Drop for Client {
     fn drop(&mut self) {

@@ -19,11 +19,9 @@ use mobwire::retroapi::channels;
 pub(crate) use rules::RULES;
 
 use super::link::Link;
-use super::{Outcome, Settings, failure, given};
+use super::{NO_LOGIN, Outcome, Peer, Settings, failure, given};
 use crate::suite::verdict::Cause;
-use visit::{Step, Visit};
-
-const NO_LOGIN: &str = "the login did not get this far";
+use visit::{ONLINE, Step, Visit};
 
 /// The server under test.
 pub(crate) struct Server {
@@ -155,6 +153,13 @@ impl Server {
         let ordinary = self.ordinary()?;
         let visits = [&ordinary.vanilla, &ordinary.modded];
         super::all(visits.map(|visit| ordinary.admits(visit).and_then(|()| check(visit))))
+    }
+}
+
+impl Peer for Server {
+    fn obstacle(&self) -> Option<&'static str> {
+        let Ordinary { vanilla, modded } = self.ordinary.as_ref()?.as_ref().ok()?;
+        (vanilla.needed_an_account() || modded.needed_an_account()).then_some(ONLINE)
     }
 }
 

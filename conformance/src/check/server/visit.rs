@@ -4,19 +4,21 @@ use std::time::Duration;
 
 use mobwire::beta::packet::{HandshakeRequest, LoginRequest, PlayerPositionLook};
 use mobwire::beta::{Clientbound, PROTOCOL, ToClient};
-use mobwire::osl::{Channel, ClientConnection, Connection, Handshake, MARKER, Packet250};
+use mobwire::osl::{Channel, ClientConnection, Connection, Handshake, MARKER};
 
 use crate::check::link::{End, Link};
 use crate::check::payloads::{is_on, listeners};
-use crate::check::{Outcome, skip};
+use crate::check::{NO_LOGIN, OUT_OF_ORDER, Outcome, skip};
 use crate::suite::verdict::Verdict;
 
-const KEEP_ALIVE: u8 = 0x00;
 const LOGIN: u8 = 0x01;
 const GREETING: u8 = 0x02;
 pub(super) const POSITION: u8 = 0x0d;
 /// `player_on_ground`. The game's server sends chunks only to a player who reports.
 const STANDING: &[u8] = &[0x0a, 1];
+
+pub(super) const ONLINE: &str =
+    "the server checks accounts, and the checker has none: set online-mode=false";
 
 /// The parts of a visit, in order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,9 +95,7 @@ impl Visit {
         let index = self.exchange(GREETING, "handshake_response")?;
         self.step = Step::Login;
         match self.link.arrivals[index].frame.packet() {
-            Clientbound::HandshakeResponse(answer) if answer.server_id != "-" => Err(skip(
-                "the server checks accounts, and the checker has none: set online-mode=false",
-            )),
+            Clientbound::HandshakeResponse(answer) if answer.server_id != "-" => Err(skip(ONLINE)),
             _ => Ok(()),
         }
     }
@@ -131,16 +131,14 @@ impl Visit {
         Ok(())
     }
 
-    /// Sends what is queued, and takes the next packet. Packet 250 has rules of its own.
+    /// Sends what is queued, and takes the next packet of the login.
     fn exchange(&mut self, id: u8, name: &str) -> Outcome<usize> {
         let link = &mut self.link;
         link.flush();
-        let index = link.wait_for(self.next, name, |arrival| {
-            ![KEEP_ALIVE, Packet250::ID].contains(&arrival.frame.id())
-        })?;
+        let index = link.next_of_login(self.next, name)?;
         let arrival = &link.arrivals[index];
         if arrival.frame.id() != id {
-            return Err(link.wrong(arrival, "the login is out of order", name, arrival.name()));
+            return Err(link.wrong(arrival, OUT_OF_ORDER, name, arrival.name()));
         }
         self.next = index + 1;
         Ok(index)
@@ -194,8 +192,12 @@ impl Visit {
             Some(why @ Verdict::Skip(_)) => Err(why.clone()),
             Some(_) if self.link.is_in_step().is_err() => Err(skip("the stream cannot be read")),
             Some(failure) if self.step == step => Err(failure.clone()),
-            Some(_) => Err(skip(super::NO_LOGIN)),
+            Some(_) => Err(skip(NO_LOGIN)),
         }
+    }
+
+    pub(super) fn needed_an_account(&self) -> bool {
+        matches!(&self.stop, Some(Verdict::Skip(why)) if why == ONLINE)
     }
 
     pub(super) fn is_kicked(&self) -> bool {

@@ -17,7 +17,7 @@ use super::Run;
 use super::files::write_new;
 use super::judge::Trial;
 use super::verdict::{Cause, Verdict};
-use crate::cli::Result;
+use crate::error::Result;
 
 /// What the id of a generated case starts with.
 pub(super) const GENERATED: &str = "generated-";

@@ -19,7 +19,8 @@ fn the_example_server_passes_every_rule() {
 
 #[test]
 fn the_example_client_passes_every_rule() {
-    let arguments = [&limits("")[..], &["--json"]].concat();
+    // The example may have to be built first.
+    let arguments = [&limits("")[..], &["--json", "--wait", "3600"]].concat();
     let output = check_client(&arguments, |address| Running::start("client", &[address]));
     assert_eq!(output.status, 0, "{output:?}");
     assert_eq!(with_status(&output, "skipped"), [""; 0], "{output:?}");

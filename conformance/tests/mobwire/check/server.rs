@@ -345,9 +345,16 @@ fn what_the_rules_allow_passes_or_is_skipped_with_the_reason() {
         (WithoutOsl, 14, "so it has no OSL"),
         (BesideStationApi, 3, "as beside StationAPI"),
         (OnlyForMods, 1, "turns vanilla clients away"),
-        (Online, 23, "the server checks accounts"),
     ];
     each_passes(&cases, check);
+}
+
+#[test]
+fn an_online_server_cannot_be_checked_and_is_no_success() {
+    let output = check(Online, &limits(""));
+    assert_eq!((output.status, &*output.stdout), (2, ""), "{output:?}");
+    let words = "nothing can be checked: the server checks accounts";
+    assert!(output.stderr.contains(words), "{output:?}");
 }
 
 #[test]

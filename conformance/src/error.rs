@@ -5,11 +5,11 @@ use std::io;
 use std::path::Path;
 
 /// What a subcommand returns.
-pub type Result<T = ()> = std::result::Result<T, Error>;
+pub(crate) type Result<T = ()> = std::result::Result<T, Error>;
 
 /// Why a subcommand ended. A message is one line, and is escaped when it is printed.
 #[derive(Debug)]
-pub enum Error {
+pub(crate) enum Error {
     /// Status 1: a case failed, or the input does not decode.
     Failed(String),
     /// Status 1, and the output has already said why.
@@ -22,28 +22,28 @@ pub enum Error {
 
 impl Error {
     /// An [`Error::Failed`].
-    pub fn failed(message: impl Display) -> Self {
+    pub(crate) fn failed(message: impl Display) -> Self {
         Self::Failed(message.to_string())
     }
 
     /// An [`Error::Usage`].
-    pub fn usage(message: impl Display) -> Self {
+    pub(crate) fn usage(message: impl Display) -> Self {
         Self::Usage(message.to_string())
     }
 
     /// An [`Error::Usage`] that names the file at fault.
-    pub fn file(path: &Path, cause: impl Display) -> Self {
+    pub(crate) fn file(path: &Path, cause: impl Display) -> Self {
         Self::Usage(format!("{}: {cause}", path.display()))
     }
 
-    pub(super) fn message(&self) -> Option<&str> {
+    pub(crate) fn message(&self) -> Option<&str> {
         match self {
             Self::Failed(message) | Self::Usage(message) => Some(message),
             Self::Reported | Self::ClosedPipe => None,
         }
     }
 
-    pub(super) fn status(&self) -> u8 {
+    pub(crate) fn status(&self) -> u8 {
         match self {
             Self::ClosedPipe => 0,
             Self::Failed(_) | Self::Reported => 1,
