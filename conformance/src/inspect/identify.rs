@@ -105,6 +105,7 @@ impl<'a> Sample<'a> {
             .or_else(|| self.modern_login())
             .or_else(|| self.beta_run())
             .or_else(|| self.modern_run())
+            .or_else(|| self.short_beta_run())
             .or_else(|| self.last_resort())
     }
 
@@ -134,14 +135,34 @@ impl<'a> Sample<'a> {
                     true => beta::run_from_start(bytes, sender.1),
                     false => beta::find_run(bytes, sender.1, self.is_final)?,
                 };
-                // An idle client repeats `0a 01`, but so does many another protocol.
-                let is_varied = run.end - run.start > 2 * run.packets;
-                (is_varied && run.is_convincing(bytes, self.is_final))
-                    .then_some((run.score, sender))
+                (run.is_varied() && run.is_convincing(bytes, self.is_final))
+                    .then_some((run, sender))
             });
+        let (run, sender) = runs.max_by_key(|(run, _)| run.score)?;
+        let identity = self.beta(sender, "by a run of its packets")?;
+        let is_out_of_reach = beta::run_from_start(self.head(sender.0), sender.1).end < run.start;
+        Some(self.pointing_to(is_out_of_reach.then_some(run.start as usize), identity))
+    }
+
+    /// A connection that is over after a few packets, from its first byte on.
+    fn short_beta_run(&self) -> Option<Identity> {
+        if self.source == Source::Raw || !self.is_final {
+            return None;
+        }
+        let least_score = if self.is_beta_given() { 1 } else { 2 };
+        let may_end_in_fault = self.is_beta_given() && self.source == Source::WholeConnection;
+        let runs = self.senders().filter_map(|sender| {
+            let bytes = self.head(sender.0);
+            let run = beta::run_from_start(bytes, sender.1);
+            let is_enough = match run.end as usize == bytes.len() {
+                true => run.score >= least_score,
+                false => may_end_in_fault && run.score > least_score,
+            };
+            (is_enough && run.is_varied()).then_some((run.score, sender))
+        });
         self.beta(
             runs.max_by_key(|(score, _)| *score)?.1,
-            "by a run of its packets",
+            "by its few packets",
         )
     }
 
@@ -178,7 +199,11 @@ impl<'a> Sample<'a> {
             .filter_map(|sender| {
                 Some((
                     sender,
-                    modern::from_login(self.head(sender.0), self.protocols())?,
+                    modern::from_login(
+                        self.head(sender.0),
+                        self.protocols(),
+                        self.source == Source::Raw,
+                    )?,
                 ))
             })
             .next()?;
@@ -208,11 +233,25 @@ impl<'a> Sample<'a> {
         } else {
             2
         };
-        self.modern_guess(
-            sender,
-            Some(&guess).filter(|guess| guess.score >= least_score)?,
-            |_| Start::Lost,
-        )
+        if guess.score < least_score {
+            return None;
+        }
+        // A search for the first packet would step over any fault near the start without a word.
+        let start = |_| match self.source {
+            Source::Raw => Start::AtBoundary(guess.follower),
+            _ => Start::Lost,
+        };
+        let identity = self.modern_guess(sender, &guess, start)?;
+        Some(self.pointing_to(Some(guess.start).filter(|&start| start > 0), identity))
+    }
+
+    /// Helps with a raw stream that was saved from the middle of a packet.
+    fn pointing_to(&self, late_start: Option<usize>, mut identity: Identity) -> Identity {
+        if let Some(start) = late_start.filter(|_| self.source == Source::Raw) {
+            identity.description +=
+                &format!("; if it starts inside a packet, drop its first {start} bytes");
+        }
+        identity
     }
 
     /// Even a few packets, or a fault, are worth showing when the input is nothing else.
@@ -230,7 +269,13 @@ impl<'a> Sample<'a> {
             let run = beta::run_from_start(bytes, sender.1);
             (run.end, run.score)
         })?;
-        self.beta(sender, "for want of other signs")
+        let is_text = bytes
+            .iter()
+            .all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
+        self.beta(sender, match is_text {
+            true => "for want of other signs; it looks like text, and `xxd -r -p` turns hex into bytes",
+            false => "for want of other signs",
+        })
     }
 
     fn beta(&self, sender: Sender, why: &str) -> Option<Identity> {

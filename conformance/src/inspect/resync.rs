@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use mobwire::wire::Direction;
 
 use super::report::Report;
-use super::stream::Backoff;
+use super::stream::{Backoff, Pending};
 
 /// The score that proves a run real.
 const CONVINCING: i32 = 16;
@@ -75,6 +75,11 @@ impl Run {
             .max_by_key(rank)
     }
 
+    /// An idle Beta client repeats `0a 01`, but so does many another protocol.
+    pub(super) fn is_varied(&self) -> bool {
+        self.end - self.start > 2 * self.packets
+    }
+
     /// Whether this run in `bytes` is too long for chance.
     pub(super) fn is_convincing(&self, bytes: &[u8], is_last: bool) -> bool {
         let is_at_end = is_last && self.end as usize == bytes.len();
@@ -102,12 +107,11 @@ impl Search {
     pub(super) fn run(
         &mut self,
         direction: Direction,
-        bytes: &[u8],
-        offset: u64,
-        is_last: bool,
+        pending: Pending,
         mut find: impl FnMut(&[u8], bool) -> Option<usize>,
         report: &mut Report,
     ) -> Result<usize, usize> {
+        let (bytes, offset, is_last) = (pending.bytes, pending.offset, pending.is_last());
         if !is_last && !self.backoff.is_due(bytes.len()) {
             return Err(0);
         }
@@ -135,6 +139,9 @@ impl Search {
                 "{direction}: found no run of packets in the {skipped} bytes before byte {end}"
             )),
             _ => {}
+        }
+        if is_last {
+            *self = Self::default();
         }
         found
     }

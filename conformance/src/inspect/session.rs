@@ -7,7 +7,7 @@ use mobwire::wire::Direction;
 use super::Overrides;
 use super::identify::{Identity, Sample};
 use super::report::Report;
-use super::stream::{Backoff, Stop, Unread};
+use super::stream::{Backoff, Pending, Stop, Unread};
 use crate::capture::{Interest, Peers, Piece, Side};
 
 /// What a held piece counts for beyond its bytes.
@@ -15,25 +15,9 @@ const PIECE_OVERHEAD: usize = 64;
 
 /// Reads both directions of a connection in one family of protocols.
 pub(super) trait Reader {
-    /// Reads the packets at the front of `bytes`, and returns how many bytes it is done with. The
-    /// others come again, with more behind them.
-    fn read(
-        &mut self,
-        direction: Direction,
-        bytes: &[u8],
-        offset: u64,
-        report: &mut Report,
-    ) -> usize;
-
-    /// Accounts for `bytes`, which [`read`](Self::read) left over and nothing will complete.
-    fn stop(
-        &mut self,
-        direction: Direction,
-        bytes: &[u8],
-        offset: u64,
-        stop: Stop,
-        report: &mut Report,
-    );
+    /// Reads the packets at the front, and returns how many bytes it is done with. The others
+    /// come again with more behind them, unless the stream stops.
+    fn read(&mut self, direction: Direction, pending: Pending, report: &mut Report) -> usize;
 
     /// Both directions have stopped.
     fn conclude(&mut self, _report: &mut Report) {}
@@ -201,10 +185,10 @@ impl Followed {
         match piece {
             Piece::Bytes(bytes) => {
                 let direction = self.direction(from);
-                let read =
-                    |bytes: &[u8], offset| self.reader.read(direction, bytes, offset, report);
                 let unread = &mut self.unread[from as usize];
-                unread.feed(bytes, read);
+                unread.feed(bytes, |pending| {
+                    self.reader.read(direction, pending, report)
+                });
                 if report.is_crowded() {
                     unread.trim();
                 }
@@ -215,13 +199,8 @@ impl Followed {
     }
 
     fn stop(&mut self, from: Side, stop: Stop, report: &mut Report) {
-        let gap = if let Stop::Gap(gap) = stop {
-            gap.length
-        } else {
-            0
-        };
-        let (bytes, offset) = self.unread[from as usize].take(gap);
-        self.reader
-            .stop(self.direction(from), &bytes, offset, stop, report);
+        let direction = self.direction(from);
+        self.unread[from as usize]
+            .stop(stop, |pending| self.reader.read(direction, pending, report));
     }
 }

@@ -9,6 +9,47 @@ use crate::capture::Gap;
 /// The first step in which an unfinished packet is topped up.
 const FIRST_TOP_UP: usize = 256;
 
+/// A stream from its first unused byte.
+#[derive(Clone, Copy)]
+pub(super) struct Pending<'a> {
+    pub(super) bytes: &'a [u8],
+    /// The place of `bytes[0]` in the stream.
+    pub(super) offset: u64,
+    /// Set if nothing will complete these bytes.
+    pub(super) stop: Option<Stop>,
+}
+
+impl Pending<'_> {
+    pub(super) fn is_last(&self) -> bool {
+        self.stop.is_some()
+    }
+
+    #[inline]
+    pub(super) fn after(self, used: usize) -> Self {
+        Self {
+            bytes: &self.bytes[used..],
+            offset: self.offset + used as u64,
+            ..self
+        }
+    }
+
+    /// What to say of these bytes, the start of a packet, if the stream stops behind them.
+    pub(super) fn finding(self, direction: Direction) -> Option<Finding<'static>> {
+        let (offset, unfinished) = (self.offset, self.bytes.len());
+        let cut_short = |what| format!("the {what} is cut short {unfinished} bytes into a packet");
+        Some(match self.stop? {
+            Stop::Gap(Gap { length, cause }) => Finding::error(
+                direction,
+                offset + unfinished as u64,
+                format!("gap: {length} bytes {cause}"),
+            ),
+            _ if unfinished == 0 => return None,
+            Stop::Closed => Finding::error(direction, offset, cut_short("stream")),
+            Stop::CaptureEnded => Finding::warning(direction, offset, cut_short("capture")),
+        })
+    }
+}
+
 /// Keeps what a reader could not use yet. All other bytes are read where they lie.
 #[derive(Default)]
 pub(super) struct Unread {
@@ -18,10 +59,16 @@ pub(super) struct Unread {
 }
 
 impl Unread {
-    /// Calls `read` with the stream from its first unused byte, and that byte's offset, until it
-    /// has seen all of `piece`. It returns how many bytes it used.
+    /// Calls `read`, which returns how many bytes it used, until it has seen all of `piece`.
     #[inline]
-    pub(super) fn feed(&mut self, mut piece: &[u8], mut read: impl FnMut(&[u8], u64) -> usize) {
+    pub(super) fn feed(&mut self, mut piece: &[u8], mut read: impl FnMut(Pending) -> usize) {
+        let mut read = |bytes: &[u8], offset| {
+            read(Pending {
+                bytes,
+                offset,
+                stop: None,
+            })
+        };
         while !self.bytes.is_empty() && !piece.is_empty() {
             let added = piece.len().min(self.bytes.len().max(FIRST_TOP_UP));
             self.bytes.extend_from_slice(&piece[..added]);
@@ -50,11 +97,18 @@ impl Unread {
         self.bytes.shrink_to(2 * self.bytes.len());
     }
 
-    /// Gives up the unused bytes, with their offset, and goes on `gap` bytes behind them.
-    pub(super) fn take(&mut self, gap: u64) -> (Vec<u8>, u64) {
-        let taken = (std::mem::take(&mut self.bytes), self.offset);
-        self.offset += taken.0.len() as u64 + gap;
-        taken
+    /// Gives the unused bytes to `read` a last time, and goes on behind them and any gap.
+    pub(super) fn stop(&mut self, stop: Stop, read: impl FnOnce(Pending) -> usize) {
+        let bytes = std::mem::take(&mut self.bytes);
+        read(Pending {
+            bytes: &bytes,
+            offset: self.offset,
+            stop: Some(stop),
+        });
+        self.offset += bytes.len() as u64;
+        if let Stop::Gap(gap) = stop {
+            self.offset += gap.length;
+        }
     }
 }
 
@@ -85,35 +139,6 @@ pub(super) enum Stop {
     /// The capture stops, though the connection may have gone on.
     CaptureEnded,
     Gap(Gap),
-}
-
-impl Stop {
-    /// What to say when the stream stops `unfinished` bytes into the packet at `offset`.
-    pub(super) fn finding(
-        self,
-        direction: Direction,
-        offset: u64,
-        unfinished: usize,
-    ) -> Option<Finding<'static>> {
-        match self {
-            Self::Gap(Gap { length, cause }) => Some(Finding::error(
-                direction,
-                offset + unfinished as u64,
-                format!("gap: {length} bytes {cause}"),
-            )),
-            _ if unfinished == 0 => None,
-            Self::Closed => Some(Finding::error(
-                direction,
-                offset,
-                format!("the stream is cut short {unfinished} bytes into a packet"),
-            )),
-            Self::CaptureEnded => Some(Finding::warning(
-                direction,
-                offset,
-                format!("the capture is cut short {unfinished} bytes into a packet"),
-            )),
-        }
-    }
 }
 
 /// The last few packets. On Beta a fault usually lies in one of them, not where it shows.

@@ -1,22 +1,28 @@
 //! Runs the library's entity mirror over what the server sends.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use mobwire::aerbunny::Aerbunny;
 use mobwire::beta::Clientbound;
+use mobwire::beta::tracker::Beta;
 use mobwire::retroapi::{Change, EntityError, Mirror, Mirrored, Registry, Species};
+use mobwire::sync::Replica;
 use mobwire::wire::{EntityId, Identifier};
 
 use crate::inspect::warnings::Warnings;
 
 /// How many entities that lack a spawn are remembered.
 const MAX_UNSPAWNED: usize = 64;
+/// At this many entities without a spawn, their values are forgotten, which can only cost a warning.
+const MAX_UNMIRRORED: usize = 1024;
 
 pub(super) struct EntityWatch {
     mirror: Mirror,
     /// Ids that have moved since the login, and have not been spawned. A destroyed one is dropped.
     unspawned: BTreeSet<EntityId>,
+    /// The values of entities that the mirror lacks, as all do when a capture starts late.
+    unmirrored: BTreeMap<EntityId, Replica<Beta>>,
 }
 
 impl Default for EntityWatch {
@@ -28,6 +34,7 @@ impl Default for EntityWatch {
         Self {
             mirror: Mirror::new(registry).admitting_unregistered(),
             unspawned: BTreeSet::new(),
+            unmirrored: BTreeMap::new(),
         }
     }
 }
@@ -41,7 +48,13 @@ impl EntityWatch {
         is_timeline: bool,
         warnings: &mut Warnings,
     ) -> String {
-        match self.mirror.apply(packet) {
+        let applied = match self.mirror.apply(packet) {
+            Err(unknown @ EntityError::UnknownEntity(id)) => {
+                self.apply_unmirrored(id, packet).and(Err(unknown))
+            }
+            applied => applied,
+        };
+        match applied {
             Ok(Some(change)) => return self.describe(change, is_timeline, warnings),
             // A frame that does not decode is reported as the payload that it is.
             Ok(None) | Err(EntityError::Wire(_)) => {}
@@ -67,14 +80,33 @@ impl EntityWatch {
         String::new()
     }
 
+    fn apply_unmirrored(&mut self, id: EntityId, packet: &Clientbound) -> Result<(), EntityError> {
+        match packet {
+            Clientbound::EntityMetadata(update) => {
+                if self.unmirrored.len() == MAX_UNMIRRORED {
+                    self.unmirrored.clear();
+                }
+                self.unmirrored.entry(id).or_default().apply(update)?;
+            }
+            Clientbound::DestroyEntity(_) => drop(self.unmirrored.remove(&id)),
+            _ => {}
+        }
+        Ok(())
+    }
+
     /// The entities that had updates but no spawn, and so were invisible.
     pub(super) fn take_unspawned(&mut self) -> BTreeSet<EntityId> {
         std::mem::take(&mut self.unspawned)
     }
 
     fn describe(&mut self, change: Change, is_timeline: bool, warnings: &mut Warnings) -> String {
-        if let Change::Spawned(id) = change {
-            self.unspawned.remove(&id);
+        match change {
+            Change::Spawned(id) => {
+                self.unspawned.remove(&id);
+                self.unmirrored.remove(&id);
+            }
+            Change::Reset => self.unmirrored.clear(),
+            _ => {}
         }
         let entity = change
             .entity()

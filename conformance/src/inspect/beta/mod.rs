@@ -20,7 +20,7 @@ pub(super) use walk::packet_name;
 
 use super::report::Report;
 use super::session::Reader;
-use super::stream::Stop;
+use super::stream::{Pending, Stop};
 use split::Splitter;
 use watch::Watcher;
 
@@ -39,48 +39,25 @@ impl BetaReader {
             watcher: Watcher::default(),
         }
     }
-
-    fn prepare_watcher(&mut self, direction: Direction) {
-        self.watcher.other_direction_is_behind = match direction {
-            Direction::Clientbound => self.serverbound.is_behind(),
-            Direction::Serverbound => self.clientbound.is_behind(),
-        };
-    }
 }
 
 impl Reader for BetaReader {
-    fn read(
-        &mut self,
-        direction: Direction,
-        bytes: &[u8],
-        offset: u64,
-        report: &mut Report,
-    ) -> usize {
-        self.prepare_watcher(direction);
+    fn read(&mut self, direction: Direction, pending: Pending, report: &mut Report) -> usize {
         let watcher = &mut self.watcher;
-        match direction {
-            Direction::Clientbound => self.clientbound.read(bytes, offset, false, watcher, report),
-            Direction::Serverbound => self.serverbound.read(bytes, offset, false, watcher, report),
-        }
-    }
-
-    fn stop(
-        &mut self,
-        direction: Direction,
-        bytes: &[u8],
-        offset: u64,
-        stop: Stop,
-        report: &mut Report,
-    ) {
-        self.prepare_watcher(direction);
-        let watcher = &mut self.watcher;
-        match direction {
-            Direction::Clientbound => self.clientbound.stop(bytes, offset, stop, watcher, report),
-            Direction::Serverbound => self.serverbound.stop(bytes, offset, stop, watcher, report),
-        }
-        if let Stop::Gap(_) = stop {
+        let used = match direction {
+            Direction::Clientbound => {
+                watcher.other_direction_is_behind = self.serverbound.is_behind();
+                self.clientbound.read(pending, watcher, report)
+            }
+            Direction::Serverbound => {
+                watcher.other_direction_is_behind = self.clientbound.is_behind();
+                self.serverbound.read(pending, watcher, report)
+            }
+        };
+        if let Some(Stop::Gap(_)) = pending.stop {
             self.watcher = Watcher::default();
         }
+        used
     }
 
     fn conclude(&mut self, report: &mut Report) {

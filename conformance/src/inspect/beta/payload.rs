@@ -48,3 +48,22 @@ pub(super) fn open<'a>(
         Clientbound | Serverbound: Suggest = "retroapi/suggest",
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use mobwire_vectors::Kind;
+
+    use super::*;
+    use crate::table;
+
+    #[test]
+    fn every_channel_of_the_library_opens_under_a_codec_of_the_table() {
+        let clientbound = Clientbound::announced().map(|it| (Direction::Clientbound, it));
+        let serverbound = Serverbound::announced().map(|it| (Direction::Serverbound, it));
+        for (direction, channel) in clientbound.chain(serverbound) {
+            let codec = open(direction, &channel.0, &[]).and_then(|payload| payload.codec());
+            let row = codec.and_then(|name| table::find(Kind::Codec, name));
+            assert!(row.is_some(), "{direction} {channel}");
+        }
+    }
+}

@@ -11,14 +11,17 @@ use super::walk::packet_name;
 use super::watch::{self, Watcher};
 use crate::inspect::report::{Finding, Report};
 use crate::inspect::resync::Search;
-use crate::inspect::stream::{History, Stop};
+use crate::inspect::stream::{History, Pending, Stop};
 
 /// How much of the stream is shown behind the place where it fails.
 const SHOWN_PAST_FAULT: usize = 32;
+/// A decoder takes several kB, so only this many connections keep theirs between segments.
+const MAX_DECODERS: u32 = 256;
 
 pub(super) struct Splitter<F> {
     position: Position,
-    decoder: Decoder<F>,
+    /// Made when bytes come.
+    decoder: Option<Box<Decoder<F>>>,
     /// From `--dialect`. The detector still runs, to give a hint.
     forced: Option<Dialect>,
     detector: Detector,
@@ -46,7 +49,7 @@ impl<F: Flow> Splitter<F> {
                 true => Position::AtBoundary,
                 false => Position::Lost(Search::default()),
             },
-            decoder: Decoder::new(Dialect::Vanilla),
+            decoder: None,
             forced,
             detector: Detector::new(),
             disputed: [false; 256],
@@ -62,38 +65,55 @@ impl<F: Flow> Splitter<F> {
         !matches!(self.position, Position::AtBoundary)
     }
 
-    /// Reads the packets at the front of `bytes`, and returns how many bytes it is done with.
+    /// Reads the packets at the front, and returns how many bytes it is done with.
     pub(super) fn read(
         &mut self,
-        bytes: &[u8],
-        offset: u64,
-        is_last: bool,
+        pending: Pending,
         watcher: &mut Watcher,
         report: &mut Report,
     ) -> usize {
-        let mut used = 0;
+        let used = self.read_packets(pending, watcher, report);
+        if pending.is_last() {
+            self.stop(pending.after(used), report);
+        }
+        // Starting on a short packet again costs little.
+        if report.open_connections() > MAX_DECODERS
+            && pending.bytes.len() - used < size_of::<Decoder<F>>()
+        {
+            self.decoder = None;
+        }
+        used
+    }
+
+    fn read_packets(
+        &mut self,
+        pending: Pending,
+        watcher: &mut Watcher,
+        report: &mut Report,
+    ) -> usize {
+        let (bytes, mut used) = (pending.bytes, 0);
         if let Position::Lost(search) = &mut self.position {
             let find = |bytes: &[u8], is_last| {
                 Some(find_run(bytes, F::DIRECTION, is_last)?.start as usize)
             };
-            match search.run(F::DIRECTION, bytes, offset, is_last, find, report) {
+            match search.run(F::DIRECTION, pending, find, report) {
                 Ok(start) => (used, self.position) = (start, Position::AtBoundary),
                 Err(given_up) => return given_up,
             }
         }
         while used < bytes.len() {
-            let (rest, offset) = (&bytes[used..], offset + used as u64);
             if matches!(self.position, Position::Broken) {
                 return bytes.len();
             }
-            if !self.settle_dialect(rest, offset, is_last, watcher, report) {
+            let rest = pending.after(used);
+            if !self.settle_dialect(rest, watcher, report) {
                 break;
             }
-            let (length, fault) = self.read_undisputed(rest, offset, watcher, report);
+            let (length, fault) = self.read_undisputed(rest, watcher, report);
             used += length;
             match fault {
                 Some(error) => {
-                    self.report_fault(&rest[length..], offset + length as u64, &error, report);
+                    self.report_fault(rest.after(length), &error, report);
                     self.position = Position::Broken;
                     return bytes.len();
                 }
@@ -106,48 +126,53 @@ impl<F: Flow> Splitter<F> {
         used
     }
 
-    /// Accounts for the last `bytes` before the stream stops.
-    pub(super) fn stop(
-        &mut self,
-        bytes: &[u8],
-        offset: u64,
-        stop: Stop,
-        watcher: &mut Watcher,
-        report: &mut Report,
-    ) {
-        let used = self.read(bytes, offset, true, watcher, report);
-        let (rest, offset) = (&bytes[used..], offset + used as u64);
-        if let (Stop::Closed, Err(error)) = (stop, self.decoder.finish(rest)) {
-            self.report_fault(rest, offset, &error, report);
-        } else if let Some(finding) = stop.finding(F::DIRECTION, offset, rest.len()) {
+    /// Accounts for the bytes that are left when the stream stops.
+    fn stop(&mut self, rest: Pending, report: &mut Report) {
+        if let Some(Stop::Closed) = rest.stop
+            && let Err(error) = Decoder::<F>::new(self.dialect()).finish(rest.bytes)
+        {
+            self.report_fault(rest, &error, report);
+        } else if let Some(finding) = rest.finding(F::DIRECTION) {
             report.finding(&finding);
         }
-        if !matches!(self.position, Position::Broken) {
+        self.decoder = None;
+        if matches!(rest.stop, Some(Stop::Gap(_))) && !matches!(self.position, Position::Broken) {
             self.position = Position::Lost(Search::default());
             self.history = History::default();
-            self.follow_detector();
         }
+    }
+
+    fn dialect(&self) -> Dialect {
+        self.forced.unwrap_or(self.detector.likeliest())
     }
 
     /// Returns false if the packet at the front has to wait for more bytes.
     fn settle_dialect(
         &mut self,
-        bytes: &[u8],
-        offset: u64,
-        is_last: bool,
+        pending: Pending,
         watcher: &mut Watcher,
         report: &mut Report,
     ) -> bool {
+        let Pending { bytes, offset, .. } = pending;
         if !self.disputed[usize::from(bytes[0])] || self.judged == Some(offset) {
             return true;
         }
-        let Progress::Tried(evidence) = self.detector.judge(bytes, offset, is_last) else {
+        let earlier = self.dialect();
+        let Progress::Tried(evidence) = self.detector.judge(bytes, offset, pending.is_last())
+        else {
             self.position = Position::LookingAhead;
             return false;
         };
         (self.position, self.judged) = (Position::AtBoundary, Some(offset));
         self.follow_detector();
         let Some(evidence) = evidence else {
+            let dialect = self.dialect();
+            if dialect != earlier {
+                report.note(format_args!(
+                    "dialect {dialect}, a guess: it fits the packets from byte {offset} a little \
+                     better than {earlier}"
+                ));
+            }
             return true;
         };
         let likeliest = self.detector.likeliest();
@@ -163,7 +188,7 @@ impl<F: Flow> Splitter<F> {
     }
 
     fn follow_detector(&mut self) {
-        self.decoder = Decoder::new(self.forced.unwrap_or(self.detector.likeliest()));
+        self.decoder = None;
         self.disputed = [false; 256];
         if F::DIRECTION == Direction::Clientbound && self.better_dialect().is_none() {
             for &id in self.detector.disputed_ids() {
@@ -183,18 +208,18 @@ impl<F: Flow> Splitter<F> {
     /// Reads the first packet, and goes on up to one that is disputed, unfinished or faulty.
     fn read_undisputed(
         &mut self,
-        bytes: &[u8],
-        offset: u64,
+        Pending { bytes, offset, .. }: Pending,
         watcher: &mut Watcher,
         report: &mut Report,
     ) -> (usize, Option<Error>) {
-        let dialect = self.decoder.dialect();
+        let dialect = self.dialect();
         let Self {
             decoder,
             disputed,
             history,
             ..
         } = self;
+        let decoder = decoder.get_or_insert_with(|| Box::new(Decoder::<F>::new(dialect)));
         if let Some(counts) = report.beta_counts(F::DIRECTION) {
             return split(decoder, disputed, bytes, |packet, _| {
                 counts.add(packet[0], packet.len())
@@ -208,8 +233,13 @@ impl<F: Flow> Splitter<F> {
     }
 
     #[cold]
-    fn report_fault(&self, bytes: &[u8], offset: u64, error: &Error, report: &mut Report) {
-        let dialect = self.decoder.dialect();
+    fn report_fault(
+        &self,
+        Pending { bytes, offset, .. }: Pending,
+        error: &Error,
+        report: &mut Report,
+    ) {
+        let dialect = self.dialect();
         let shown = bytes.len().min(error.offset() + SHOWN_PAST_FAULT);
         let message = watch::decode(F::DIRECTION, dialect, &bytes[..shown]);
         let hint = match self.better_dialect() {

@@ -40,7 +40,8 @@ const WITH_FLOATS: [u8; 7] = [0x0b, 0x0c, 0x0d, 0x18, 0x1b, 0x28, 0x3c];
 pub(super) struct Watcher {
     pub(super) other_direction_is_behind: bool,
     osl: OslWatch,
-    entities: EntityWatch,
+    /// Made for the first packet that is shown, so counts go without.
+    entities: Option<EntityWatch>,
     warnings: Warnings,
 }
 
@@ -63,9 +64,11 @@ impl Watcher {
             Direction::Clientbound => {
                 let message = Decoded::<Clientbound, _>::new(CODEC, bytes, dialect);
                 let Ok(packet) = &message.value else { return };
-                let remark =
-                    self.entities
-                        .apply(packet, report.wants_timeline(), &mut self.warnings);
+                let remark = self.entities.get_or_insert_default().apply(
+                    packet,
+                    report.wants_timeline(),
+                    &mut self.warnings,
+                );
                 let mut carrier = None;
                 match packet {
                     Clientbound::LoginResponse(_) => self.osl.log_in(direction),
@@ -157,9 +160,9 @@ impl Watcher {
     pub(super) fn conclude(&mut self, report: &mut Report) {
         let unspawned: Vec<_> = self
             .entities
-            .take_unspawned()
-            .iter()
-            .map(ToString::to_string)
+            .iter_mut()
+            .flat_map(EntityWatch::take_unspawned)
+            .map(|id| id.to_string())
             .collect();
         if !unspawned.is_empty() {
             report.note(format_args!(

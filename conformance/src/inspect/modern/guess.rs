@@ -74,8 +74,12 @@ impl Guess {
     }
 }
 
-/// For what a server sends from its first byte.
-pub(in crate::inspect) fn from_login(bytes: &[u8], protocols: &[Protocol]) -> Option<Guess> {
+/// For what a server sends from its first byte. With `is_game`, it cannot be unrelated traffic.
+pub(in crate::inspect) fn from_login(
+    bytes: &[u8],
+    protocols: &[Protocol],
+    is_game: bool,
+) -> Option<Guess> {
     let first = Skimmed::at(bytes, false)?.packet;
     let state = match first {
         [0, text @ ..] => {
@@ -90,9 +94,9 @@ pub(in crate::inspect) fn from_login(bytes: &[u8], protocols: &[Protocol]) -> Op
         [1, request @ ..] if is_encryption_request(request) => State::Login,
         [2, success @ ..] if LoginSuccess::decode(success).is_ok() => State::Login,
         [3, threshold @ ..] if i32::decode_with(threshold, VarInt).is_ok() => {
-            // Too short to stand alone, and the frames behind it have the same layout in every state.
-            Skimmed::at(&bytes[1 + first.len()..], true).filter(is_likely_compressed)?;
-            State::Login
+            // It is too short to rule out other traffic, unless a compressed frame follows.
+            let next = Skimmed::at(&bytes[1 + first.len()..], true);
+            (is_game || next.as_ref().is_some_and(is_likely_compressed)).then_some(State::Login)?
         }
         [4, query @ ..]
             if LoginQuery::decode(query).is_ok_and(|query| query.channel.contains(':')) =>

@@ -16,7 +16,7 @@ pub(super) use split::Start;
 
 use super::report::{Phase, Report};
 use super::session::Reader;
-use super::stream::Stop;
+use super::stream::{Pending, Stop};
 use split::Splitter;
 use watch::Watcher;
 
@@ -35,37 +35,17 @@ impl ModernReader {
             watcher: Watcher::default(),
         }
     }
-
-    fn keep_in_step(&mut self) {
-        let [clientbound, serverbound] = &mut self.splitters;
-        serverbound.follow_server(clientbound.follower());
-    }
 }
 
 impl Reader for ModernReader {
-    fn read(
-        &mut self,
-        direction: Direction,
-        bytes: &[u8],
-        offset: u64,
-        report: &mut Report,
-    ) -> usize {
-        self.keep_in_step();
-        self.splitters[direction as usize].read(bytes, offset, false, &mut self.watcher, report)
-    }
-
-    fn stop(
-        &mut self,
-        direction: Direction,
-        bytes: &[u8],
-        offset: u64,
-        stop: Stop,
-        report: &mut Report,
-    ) {
-        self.splitters[direction as usize].stop(bytes, offset, stop, &mut self.watcher, report);
-        if let Stop::Gap(_) = stop {
+    fn read(&mut self, direction: Direction, pending: Pending, report: &mut Report) -> usize {
+        let [clientbound, serverbound] = &mut self.splitters;
+        serverbound.follow_server(clientbound.follower());
+        let used = self.splitters[direction as usize].read(pending, &mut self.watcher, report);
+        if let Some(Stop::Gap(_)) = pending.stop {
             self.watcher.forget_world();
         }
+        used
     }
 }
 

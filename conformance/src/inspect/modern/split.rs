@@ -1,6 +1,5 @@
 //! Cuts one direction of a modern connection into frames.
 
-use flate2::Decompress;
 use mobwire::modern::{Connection, Follower, Kind, Protocol, State};
 use mobwire::wire::Direction;
 use mobwire::{Error, ErrorKind};
@@ -11,7 +10,7 @@ use super::watch::Watcher;
 use crate::inspect::Version;
 use crate::inspect::report::{Finding, Phase, Report};
 use crate::inspect::resync::Search;
-use crate::inspect::stream::{History, Stop};
+use crate::inspect::stream::{History, Pending};
 
 /// How a direction's bytes begin.
 #[derive(Clone, Copy)]
@@ -28,8 +27,6 @@ pub(super) struct Splitter {
     connection: Connection,
     /// Whether the client has sent Login Start, and not yet left login.
     awaits_server: bool,
-    /// For counts, which need no more of a packet than its id.
-    skimmer: Option<Decompress>,
     history: History,
 }
 
@@ -48,7 +45,6 @@ impl Splitter {
             position: Position::Lost(Search::default()),
             connection: Connection::new(),
             awaits_server: false,
-            skimmer: None,
             history: History::default(),
         };
         if let Start::AtBoundary(follower) = start {
@@ -95,16 +91,28 @@ impl Splitter {
         self.position = Position::AtBoundary;
     }
 
-    /// Reads the frames at the front of `bytes`, and returns how many bytes it is done with.
+    /// Reads the frames at the front, and returns how many bytes it is done with.
     pub(super) fn read(
         &mut self,
-        bytes: &[u8],
-        offset: u64,
-        is_last: bool,
+        pending: Pending,
         watcher: &mut Watcher,
         report: &mut Report,
     ) -> usize {
-        let mut rest = match self.find_boundary(bytes, offset, is_last, report) {
+        let used = self.read_frames(pending, watcher, report);
+        if pending.is_last() {
+            self.stop(pending.after(used), report);
+        }
+        used
+    }
+
+    fn read_frames(
+        &mut self,
+        pending: Pending,
+        watcher: &mut Watcher,
+        report: &mut Report,
+    ) -> usize {
+        let Pending { bytes, offset, .. } = pending;
+        let mut rest = match self.find_boundary(pending, report) {
             Ok(start) => &bytes[start..],
             Err(given_up) => return given_up,
         };
@@ -123,25 +131,14 @@ impl Splitter {
             return bytes.len();
         }
         if report.is_crowded() {
-            self.skimmer = None;
             self.resume(*self.follower());
         }
         bytes.len() - rest.len()
     }
 
-    /// Accounts for the last `bytes` before the stream stops.
-    pub(super) fn stop(
-        &mut self,
-        bytes: &[u8],
-        offset: u64,
-        stop: Stop,
-        watcher: &mut Watcher,
-        report: &mut Report,
-    ) {
-        let used = self.read(bytes, offset, true, watcher, report);
-        if let Some(finding) =
-            stop.finding(self.direction, offset + used as u64, bytes.len() - used)
-        {
+    /// Accounts for the bytes that are left when the stream stops.
+    fn stop(&mut self, rest: Pending, report: &mut Report) {
+        if let Some(finding) = rest.finding(self.direction) {
             report.finding(&Finding {
                 before: self.history.packets(),
                 ..finding
@@ -154,16 +151,10 @@ impl Splitter {
     }
 
     /// Gives where frames start, or else how many bytes it is done with.
-    fn find_boundary(
-        &mut self,
-        bytes: &[u8],
-        offset: u64,
-        is_last: bool,
-        report: &mut Report,
-    ) -> Result<usize, usize> {
+    fn find_boundary(&mut self, pending: Pending, report: &mut Report) -> Result<usize, usize> {
         let search = match &mut self.position {
             Position::AtBoundary => return Ok(0),
-            Position::Broken => return Err(bytes.len()),
+            Position::Broken => return Err(pending.bytes.len()),
             Position::Lost(search) => search,
         };
         let mut found = None;
@@ -171,34 +162,38 @@ impl Splitter {
             found = from_excerpt(bytes, self.direction, self.protocol.as_slice(), is_last);
             Some(found?.start)
         };
-        let start = search.run(self.direction, bytes, offset, is_last, find, report)?;
+        let start = search.run(self.direction, pending, find, report)?;
         if let Some(guess) = found {
             self.resume(guess.follower);
         }
         Ok(start)
     }
 
-    /// If counts are all that is wanted, counts the frames in play that change nothing.
+    /// If counts are all that is wanted, counts the frames after login that change nothing.
     #[inline]
-    fn skim(&mut self, rest: &mut &[u8], report: &mut Report) {
-        let (direction, follower) = (self.direction, *self.follower());
-        let phase = Phase {
-            direction,
-            state: State::Play,
-            protocol: self.protocol,
-        };
-        if follower.state(direction) != State::Play {
+    fn skim(&self, rest: &mut &[u8], report: &mut Report) {
+        let (direction, follower) = (self.direction, self.follower());
+        let state = follower.state(direction);
+        if !matches!(state, State::Configuration | State::Play) {
             return;
         }
-        let Some(counts) = report.modern_counts(phase) else {
+        let Some((counts, inflater)) = report.modern_counts(Phase {
+            direction,
+            state,
+            protocol: self.protocol,
+        }) else {
             return;
         };
         let leaves_play = [Kind::StartConfiguration, Kind::AcknowledgeConfiguration]
             .into_iter()
             .find_map(|kind| follower.id_of(direction, kind));
+        let may_change_state = |id| match state {
+            State::Play => Some(id) == leaves_play,
+            _ => follower.kind_of(direction, id).is_some(),
+        };
         while let Some(frame) = Skimmed::at(rest, follower.threshold().is_some())
-            && let Some(id) = frame.id(&mut self.skimmer)
-            && Some(id.into()) != leaves_play
+            && let Some(id) = frame.id(inflater)
+            && !may_change_state(id.into())
         {
             counts.add(id, frame.length);
             *rest = &rest[frame.length..];
@@ -226,7 +221,9 @@ impl Splitter {
         };
         match report.modern_counts(phase) {
             // Ids are far below 255 in every version, so that row is free to take the rest.
-            Some(counts) => counts.add(packet.id.try_into().unwrap_or(u8::MAX), frame.sent.len()),
+            Some((counts, _)) => {
+                counts.add(packet.id.try_into().unwrap_or(u8::MAX), frame.sent.len())
+            }
             None => {
                 self.history
                     .push(offset, kind.map(Kind::name), frame.sent.len());

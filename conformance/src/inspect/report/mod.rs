@@ -12,6 +12,7 @@ use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use flate2::Decompress;
 use mobwire::beta::Dialect;
 use mobwire::enderfall::Spec;
 use mobwire::modern::{Protocol, State};
@@ -216,9 +217,12 @@ impl<'a> Report<'a> {
             .then(|| self.summary.beta(direction))
     }
 
-    /// The same for a modern connection.
+    /// The same for a modern connection, with the inflater that all of them share.
     #[inline]
-    pub(super) fn modern_counts(&mut self, phase: Phase) -> Option<&mut Counts> {
+    pub(super) fn modern_counts(
+        &mut self,
+        phase: Phase,
+    ) -> Option<(&mut Counts, &mut Option<Decompress>)> {
         self.wants_only_counts().then(|| self.summary.modern(phase))
     }
 
@@ -230,6 +234,10 @@ impl<'a> Report<'a> {
     /// Whether so many connections are open that each should give back its buffers.
     pub(super) fn is_crowded(&self) -> bool {
         self.open_connections > 32
+    }
+
+    pub(super) fn open_connections(&self) -> u32 {
+        self.open_connections
     }
 
     pub(super) fn close_connection(&mut self) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use flate2::Decompress;
 use mobwire::modern::{Protocol, State};
 use mobwire::wire::Direction;
 use serde::Serialize;
@@ -50,6 +51,8 @@ pub(super) struct Summary {
     beta: Box<[Counts; 2]>,
     /// In the order of first use.
     modern: Vec<(Phase, Counts)>,
+    /// Finds the ids of compressed frames. It is large, and keeps nothing from one to the next.
+    inflater: Option<Decompress>,
 }
 
 #[derive(Serialize)]
@@ -78,7 +81,7 @@ impl Summary {
     }
 
     #[inline]
-    pub(super) fn modern(&mut self, phase: Phase) -> &mut Counts {
+    pub(super) fn modern(&mut self, phase: Phase) -> (&mut Counts, &mut Option<Decompress>) {
         let index = self
             .modern
             .iter()
@@ -87,7 +90,7 @@ impl Summary {
                 self.modern.push((phase, Counts::default()));
                 self.modern.len() - 1
             });
-        &mut self.modern[index].1
+        (&mut self.modern[index].1, &mut self.inflater)
     }
 
     pub(super) fn write(

@@ -367,3 +367,66 @@ fn damaged_files_give_lines_of_json_and_no_panic() {
         }
     }
 }
+
+#[test]
+fn a_connection_of_a_few_packets_is_read() {
+    let two = [[0x1d, 0, 0, 0, 7], [0x1d, 0, 0, 0, 8]].concat();
+    let late = |bytes| pcap(&conversation([1, 2], &[Turn::Server(bytes)])[2..]);
+    assert_eq!(lines(&late(&two), &[]).assert_quiet().packets.len(), 2);
+    let one = lines(&late(&two[..5]), &["--protocol", "14"]);
+    assert_eq!(one.assert_quiet().packets.len(), 1);
+
+    let faulty = [&two[..], &[0xee]].concat();
+    let whole = pcap(&conversation([1, 2], &[Turn::Server(&faulty)]));
+    let found = lines(&whole, &["--dialect", "vanilla"]);
+    assert_eq!(found.only("error", "packet id 238")["offset"], 10);
+}
+
+#[test]
+fn a_raw_stream_from_inside_a_packet_says_what_to_drop() {
+    for capture in &CAPTURES {
+        let stream = &capture.clientbound[30_001..];
+        let notes = lines(stream, &[]).notes;
+        let (_, advice) = notes.split_once("drop its first ").expect(&notes);
+        let start: usize = advice.split(' ').next().unwrap().parse().unwrap();
+        assert!(lines(&stream[start..], &[]).assert_quiet().packets.len() > 100);
+    }
+}
+
+#[test]
+fn hex_in_place_of_bytes_is_named() {
+    let found = lines(b"1d 00 00 00 07\r\n", &[]);
+    assert_eq!(found.status, 1);
+    assert!(found.notes.contains("looks like text"), "{}", found.notes);
+}
+
+#[test]
+fn a_dialect_taken_on_weak_signs_is_named() {
+    let stone = [0x35, 0, 0, 0, 1, 64, 0, 0, 0, 1, 0, 1, 0];
+    let notes = lines(&stone, &["--direction", "clientbound"]).notes;
+    assert!(notes.contains("dialect retroapi, a guess"), "{notes}");
+}
+
+#[test]
+fn a_packet_in_two_segments_is_counted_among_hundreds_of_connections() {
+    let (first, second) = BETA_VANILLA.clientbound[..43].split_at(30);
+    let turns = [Turn::Server(first), Turn::Server(second)];
+    let connections: Vec<_> = (2..302)
+        .map(|port| conversation([port, 1], &turns))
+        .collect();
+    let step = |index: usize| {
+        connections
+            .iter()
+            .map(move |segments| segments[index].clone())
+    };
+    let summary = inspect(
+        &pcap(&(0..4).flat_map(step).collect::<Vec<_>>()),
+        &["--summary"],
+    );
+    assert_eq!(summary.status, 0);
+    assert!(
+        summary.stdout.contains("clientbound: 1200 packets"),
+        "{}",
+        summary.stdout
+    );
+}

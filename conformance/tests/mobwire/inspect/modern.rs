@@ -440,3 +440,51 @@ fn refused_snapshots() {
     after_good(6, 1).only("warning", "not those of the block's earlier snapshots");
     after_good(6, 2).only("warning", "refused snapshot at 0 64 0");
 }
+
+#[test]
+fn a_fault_near_the_start_of_a_raw_stream_is_not_stepped_over() {
+    let update = [6, 0x58, 7, 0, 0, 1, 0xff];
+    for good in [0, 2] {
+        let stream = [
+            update.repeat(good),
+            vec![0xff, 0xff, 0xff, 0xff, 1],
+            update.repeat(20),
+        ];
+        for flags in [
+            &[][..],
+            &["--protocol", "767", "--direction", "clientbound"],
+        ] {
+            let found = lines(&stream.concat(), flags);
+            assert_eq!(found.only("error", "frame.length")["offset"], 7 * good);
+            assert_eq!(found.packets.len(), good);
+        }
+    }
+}
+
+#[test]
+fn a_bad_frame_right_behind_set_compression_is_an_error() {
+    for (frame, words) in [
+        (&b"\x06\xac\x02junk"[..], "zlib"),
+        (b"\x07\x80\x80\x80\x80\x04\0\0", "frame.inflated_size"),
+    ] {
+        for flags in [
+            &[][..],
+            &["--protocol", "767", "--direction", "clientbound"],
+        ] {
+            let found = lines(&[&[3, 3, 0x80, 2], frame].concat(), flags);
+            assert_eq!(found.only("error", words)["offset"], 4);
+        }
+    }
+}
+
+#[test]
+fn a_uuid_is_one_line_of_the_hex_view() {
+    let spawn = [&[7][..], &[0xab; 16], &[0; 35]].concat();
+    let script = Script::in_play(Protocol::V767, None).send(Clientbound, Kind::SpawnEntity, &spawn);
+    let view = inspect(&script.pcap(), &["--hex"]).stdout;
+    let line = view.lines().find(|line| line.ends_with(".uuid"));
+    assert!(
+        line.is_some_and(|line| line.contains(&"ab ".repeat(16))),
+        "{view}"
+    );
+}

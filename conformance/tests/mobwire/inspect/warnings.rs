@@ -265,3 +265,18 @@ fn every_channel_gives_the_value_of_its_codecs_vectors() {
     }
     assert!(opened >= 24, "{opened}");
 }
+
+#[test]
+fn a_slot_changes_type_in_an_entity_whose_spawn_is_not_in_the_capture() {
+    let (byte, int) = (metadata(&[0x10, 1]), metadata(&[0x50, 0, 0, 0, 1]));
+    let found = lines(&[&byte[..], &int].concat(), &[]);
+    assert_eq!(found.only("warning", "changes type")["offset"], byte.len());
+    lines(&[&byte[..], &[0x1d, 0, 0, 0, 9], &int].concat(), &[]).assert_quiet();
+}
+
+#[test]
+fn a_warning_is_not_lost_when_the_client_closes_before_the_dialect_is_known() {
+    let empty_cursor = [0x67, 0xff, 0xff, 0xff, 0xff, 0xff, 0];
+    let stray = payload("my_mod|stray", &[1]);
+    when_ready(&[Server(&empty_cursor), Server(&stray)]).only("warning", "unannounced");
+}
