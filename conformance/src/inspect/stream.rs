@@ -8,6 +8,8 @@ use crate::capture::Gap;
 
 /// The first step in which an unfinished packet is topped up.
 const FIRST_TOP_UP: usize = 256;
+/// Up to this size, an unfinished packet is cheap to move each time that it grows.
+const SHORT_PACKET: usize = 8 << 10;
 
 /// A stream from its first unused byte.
 #[derive(Clone, Copy)]
@@ -94,7 +96,9 @@ impl Unread {
 
     /// Gives back memory, but keeps the room by which a long packet grows in linear time.
     pub(super) fn trim(&mut self) {
-        self.bytes.shrink_to(2 * self.bytes.len());
+        let length = self.bytes.len();
+        self.bytes
+            .shrink_to(length + length.saturating_sub(SHORT_PACKET));
     }
 
     /// Gives the unused bytes to `read` a last time, and goes on behind them and any gap.
