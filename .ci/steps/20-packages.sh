@@ -6,6 +6,9 @@ for features in "" std serde arbitrary tokio zlib; do
 done
 cargo clippy --locked -p mobwire-conformance --no-default-features -- -D warnings
 
-cargo package --locked --workspace --allow-dirty
-too_large=$(find target/package -maxdepth 1 -name '*.crate' -size +10000000c)
+# Cargo keeps what it unpacked from a folder by version, so a folder used before would be stale.
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cargo package --locked --workspace --allow-dirty --target-dir "$scratch"
+too_large=$(find "$scratch/package" -maxdepth 1 -name '*.crate' -size +10000000c)
 [ -z "$too_large" ] || { echo "over 10 MB: $too_large" >&2; exit 1; }
