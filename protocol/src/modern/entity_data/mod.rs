@@ -160,7 +160,7 @@ fn skip_common(input: &[u8]) -> Option<&[u8]> {
     const ONE_BYTE: u32 = 1 << shared_id(ValueType::Boolean)
         | 1 << shared_id(ValueType::Byte)
         | 1 << shared_id(ValueType::Int);
-    if let [_, serializer @ ..32, ..0x80, rest @ ..] = input
+    if let [_, serializer @ 0..32, 0..0x80, rest @ ..] = input
         && ONE_BYTE >> serializer & 1 != 0
     {
         return Some(rest);
