@@ -12,7 +12,7 @@ objects=()
 for target in $(cargo fuzz list); do
   objects+=(--object "$out/debug/$target")
   find "corpus/$target" -type f -print0 |
-    LLVM_PROFILE_FILE="$out/$target-%p.profraw" xargs -0 "$out/debug/$target" 2>"$out/$target.log"
+    LLVM_PROFILE_FILE="$out/$target-%p.profraw" xargs -0 -n 500 -P 2 "$out/debug/$target" 2>"$out/$target.log"
 done
 llvm-profdata merge --sparse "$out"/*.profraw -o "$out/all.profdata"
 

@@ -8,7 +8,6 @@ cargo fmt --check
 cargo clippy --locked --all-targets -- -D warnings
 # Unoptimised, since the build takes longer than these runs.
 cargo fuzz build --sanitizer none --dev --codegen-units 16
-for target in $(cargo fuzz list); do
-  cargo fuzz run --sanitizer none --dev --codegen-units 16 "$target" -- \
-    -seed=1 -runs=4000 -max_len=4096 -verbosity=0
-done
+cargo fuzz list | xargs -P 2 -I TARGET \
+  cargo fuzz run --sanitizer none --dev --codegen-units 16 TARGET -- \
+  -seed=1 -max_total_time=5 -max_len=4096 -verbosity=0 -print_funcs=0

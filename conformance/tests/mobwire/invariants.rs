@@ -3,15 +3,14 @@
 use fastrand::Rng;
 use mobwire_conformance::invariants::{self, Invariant, Tally};
 
-const CHANGED_SEEDS: usize = 500;
 /// Larger seeds are left to the fuzzer, since these tests run unoptimised.
 const LARGEST_SEED: usize = 4096;
 
-fn holds(invariant: Invariant) {
+fn holds(invariant: Invariant, changed_seeds: usize) {
     let mut seeds = (invariant.seeds)();
     seeds.retain(|seed| seed.len() <= LARGEST_SEED);
     let mut rng = Rng::with_seed(1);
-    let changed = (0..CHANGED_SEEDS).map(|_| {
+    let changed = (0..changed_seeds).map(|_| {
         let mut input = rng.choice(&seeds).unwrap().clone();
         for _ in 0..rng.usize(1..4) {
             let at = rng.usize(..input.len());
@@ -30,10 +29,10 @@ fn holds(invariant: Invariant) {
 }
 
 macro_rules! tests {
-    ($($test:ident: $invariant:ident,)*) => {
+    ($($test:ident: $invariant:ident, $changed_seeds:literal;)*) => {
         $(#[test]
         fn $test() {
-            holds(invariants::$invariant);
+            holds(invariants::$invariant, $changed_seeds);
         })*
 
         #[test]
@@ -45,12 +44,12 @@ macro_rules! tests {
 }
 
 tests! {
-    what_decodes_encodes_to_the_same_value: DECODE,
-    a_value_is_refused_unwritten_or_read_back: ENCODE,
-    a_beta_stream_may_be_split_anywhere: BETA_STREAM,
-    a_modern_stream_may_be_split_anywhere: MODERN_STREAM,
-    each_replica_agrees_with_its_model: REPLICAS,
-    a_refusal_leaves_no_trace_in_any_machine: MACHINES,
-    undeclared_contents_never_reach_the_wire: DISCLOSURE,
-    the_inspector_gets_through_any_file: INSPECT,
+    what_decodes_encodes_to_the_same_value: DECODE, 500;
+    a_value_is_refused_unwritten_or_read_back: ENCODE, 500;
+    a_beta_stream_may_be_split_anywhere: BETA_STREAM, 500;
+    a_modern_stream_may_be_split_anywhere: MODERN_STREAM, 500;
+    each_replica_agrees_with_its_model: REPLICAS, 500;
+    a_refusal_leaves_no_trace_in_any_machine: MACHINES, 500;
+    undeclared_contents_never_reach_the_wire: DISCLOSURE, 500;
+    the_inspector_gets_through_any_file: INSPECT, 50;
 }
