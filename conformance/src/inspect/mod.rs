@@ -1,7 +1,7 @@
 //! The inspector: from captured bytes to packets, findings and counts.
 //!
-//! A [`Session`] per connection works out what is spoken there, a reader for that protocol cuts
-//! the streams into packets and runs the library's replicas over them, and the [`Report`] prints.
+//! A `Session` per connection works out what is spoken there, a reader for that protocol cuts
+//! the streams into packets and runs the library's replicas over them, and the `Report` prints.
 
 mod beta;
 mod identify;
