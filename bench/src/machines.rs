@@ -29,13 +29,13 @@ pub fn run(table: &Table) {
         (10_000, 10_000, 100),
     ] {
         let name =
-            format!("Publisher's tick: {entities} entities, {moving} moving, {viewers} viewers");
+            format!("Publisher's tick: entities {entities}, moving {moving}, viewers {viewers}");
         if table.wants(&name) {
             let mut world = World::new(entities, viewers);
             table.alone(&name, 3, &mut || (0..3).map(|_| world.tick(moving)).sum());
         }
     }
-    let name = "Publisher's tick: 10000 entities, 10000 moving, 100 viewers who see them all";
+    let name = "Publisher's tick: entities 10000, moving 10000, viewers 100 who see all";
     if table.wants(name) {
         let mut world = World::within(40.0, 10_000, 100);
         table.alone(name, 3, &mut || (0..3).map(|_| world.tick(10_000)).sum());

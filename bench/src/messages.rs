@@ -76,7 +76,7 @@ fn snapshot(table: &Table, slots: u8, block: &Block, goal: Goal) {
         );
         tag.len() as u64
     };
-    let name = format!("{slots} of its slots shown, {} B tag", publish());
+    let name = format!("slots {slots}, tag {} B", publish());
     table.alone(&format!("Snapshot, published: {name}"), 1, publish);
 
     let snapshot = UpdateTag::decode_with(tag, (spec, Root::NAMELESS))

@@ -42,20 +42,19 @@ impl<'d, 'a, F: Flow> Packets<'d, 'a, F> {
     #[expect(clippy::should_implement_trait, reason = "it lends, and it can fail")]
     pub fn next(&mut self) -> Result<Option<&F::Packet<'a>>, Error> {
         loop {
-            let current = &mut self.current;
-            let rest = F::Packet::parse_then(
+            let is_whole = F::Packet::parse_then(
                 self.window,
                 self.dialect,
                 &mut Quiet,
                 #[inline(always)]
-                move |rest, packet| {
-                    *current = ManuallyDrop::new(packet);
-                    Some(rest)
+                |rest, packet| {
+                    self.window = rest;
+                    self.current = ManuallyDrop::new(packet);
+                    true
                 },
-                |_| None,
+                |_| false,
             );
-            if let Some(rest) = rest {
-                self.window = rest;
+            if is_whole {
                 return Ok(Some(&self.current));
             }
             let rest = self.rest();
