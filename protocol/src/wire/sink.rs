@@ -116,7 +116,7 @@ pub trait Sink: Hooks {
 impl<T: Hooks> Sink for T {}
 
 /// What [`Encode`](super::Encode) appends to: a `Vec<u8>` or a [`BytesMut`].
-pub trait Buffer: Sink + AsMut<[u8]> {
+pub trait Buffer: Sink {
     /// The number of bytes held.
     fn position(&self) -> usize;
 
