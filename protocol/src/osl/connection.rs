@@ -2,7 +2,7 @@
 
 use alloc::{collections::BTreeSet, vec::Vec};
 
-use super::packer::Packer;
+use super::packer::pack;
 use super::{Channel, ConnectionError, Handshake, Listeners, Message};
 use crate::beta::packet::{CustomPayload, HandshakeRequest};
 use crate::beta::{Flow, ToClient, ToServer};
@@ -33,7 +33,6 @@ pub struct Connection<F> {
     peer_channels: BTreeSet<Channel<'static>>,
     queue: Vec<Unsent>,
     queued_bytes: usize,
-    packer: Packer,
 }
 
 /// How much a [`Connection`] holds on behalf of its peer.
@@ -145,7 +144,6 @@ impl<F: Flow> Connection<F> {
             peer_channels: BTreeSet::new(),
             queue: Vec::new(),
             queued_bytes: 0,
-            packer: Packer::default(),
         }
     }
 
@@ -246,13 +244,13 @@ impl<F: Flow> Connection<F> {
             _ if *channel == Handshake::CHANNEL => Err(ConnectionError::ReservedChannel),
             Phase::Vanilla => Err(ConnectionError::VanillaClient),
             Phase::Ready if self.peer_listens_on(channel) => {
-                self.packer.pack(channel, message, form, out)?;
+                pack(channel, message, form, out)?;
                 Ok(Sent::Written)
             }
             Phase::Ready => Err(ConnectionError::NotListening(owned())),
             Phase::Login | Phase::Waiting => {
                 let mut packet = Vec::new();
-                self.packer.pack(channel, message, form, &mut packet)?;
+                pack(channel, message, form, &mut packet)?;
                 let limit = self.limits.queued_bytes;
                 if self.queued_bytes + packet.len() > limit {
                     return Err(ConnectionError::QueueFull { limit });
@@ -295,9 +293,8 @@ impl<F: Flow> Connection<F> {
         Received::Ready { undeliverable }
     }
 
-    fn write_handshake(&mut self, out: &mut impl Buffer) {
-        self.packer
-            .pack(&Handshake::CHANNEL, &self.listeners.handshake(), (), out)
+    fn write_handshake(&self, out: &mut impl Buffer) {
+        pack(&Handshake::CHANNEL, &self.listeners.handshake(), (), out)
             .expect("the listeners were checked as they were added");
     }
 }

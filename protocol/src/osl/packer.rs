@@ -1,10 +1,7 @@
 //! Writing a packet 250 that every OSL version reads.
 
-use alloc::{string::String, vec::Vec};
-
 use super::{Channel, Packet250};
-use crate::beta::packet::CustomPayload;
-use crate::wire::{Blob, Buffer, IdentifierRules, Text, Verdict};
+use crate::wire::{Buffer, I16, IdentifierRules, Length, Verdict};
 use crate::{Encode, Error, ErrorKind, Layout};
 
 /// The most data that is sent in one packet. Older OSL versions fail on 32,767 bytes, and on none.
@@ -30,33 +27,21 @@ pub(super) fn check_payload(size: usize) -> Result<(), Error> {
         .map_err(|kind| Error::new(kind, 0, "data"))
 }
 
-/// Room in which the parts of a packet are put together, so that a send allocates nothing.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Packer {
-    spelling: String,
-    data: Vec<u8>,
-}
-
-impl Packer {
-    /// Appends the packet to `out`, or nothing.
-    pub(crate) fn pack<'a, F: Copy>(
-        &mut self,
-        channel: &Channel<'_>,
-        message: &impl Layout<'a, F>,
-        form: F,
-        out: &mut impl Buffer,
-    ) -> Result<(), Error> {
-        check_channel(channel)?;
-        check_payload(message.encoded_len_with(form)?)?;
-        self.data.clear();
-        message.encode_with(&mut self.data, form)?;
-        let (namespace, path) = channel.0.parts();
-        self.spelling.clear();
-        self.spelling.extend([namespace, "|", path]);
-        let packet = CustomPayload {
-            channel: Text::new(&self.spelling),
-            data: Blob::new(&self.data),
-        };
-        packet.encode_with(out, Packet250)
-    }
+/// Appends the packet to `out`, or nothing.
+pub(crate) fn pack<'a, F: Copy>(
+    channel: &Channel<'_>,
+    message: &impl Layout<'a, F>,
+    form: F,
+    out: &mut impl Buffer,
+) -> Result<(), Error> {
+    check_channel(channel)?;
+    check_payload(message.encoded_len_with(form)?)?;
+    let start = out.position();
+    let written = Packet250
+        .write_head(channel, out)
+        .and_then(|()| I16.write_within(message, out, form));
+    written.map_err(|kind| {
+        out.rewind(start);
+        Error::new(kind, 0, "data")
+    })
 }

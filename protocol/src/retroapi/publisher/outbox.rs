@@ -6,7 +6,7 @@ use core::{iter::FusedIterator, ops::Range, slice};
 use bytes::{Bytes, BytesMut};
 
 use crate::beta::{Clientbound, Dialect};
-use crate::osl::{Message, Packer};
+use crate::osl::{Message, pack};
 use crate::wire::{Buffer, EntityId};
 use crate::{Encode, Layout, beta::ToClient};
 
@@ -21,7 +21,6 @@ pub(super) struct Outbox {
     bytes: BytesMut,
     /// Where the packets start that have not been [shared](Self::share) yet.
     unshared: usize,
-    packer: Packer,
     /// By seat, the viewer and its parts of `bytes`.
     mail: Vec<(EntityId, Vec<Range<usize>>)>,
     /// The seats that have mail.
@@ -57,7 +56,7 @@ impl Outbox {
     }
 
     pub(super) fn write_message<'a, M: Message<ToClient> + Layout<'a>>(&mut self, message: &M) {
-        let written = self.packer.pack(&M::CHANNEL, message, (), &mut self.bytes);
+        let written = pack(&M::CHANNEL, message, (), &mut self.bytes);
         written.expect(CHECKED);
     }
 
