@@ -1,9 +1,9 @@
 //! Reading frames.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
 
-use flate2::{Decompress, FlushDecompress, Status};
+use sirocco::{Format, inflate};
 
 use super::{Frame, LENGTH_BYTES, Limits};
 use crate::wire::{Length, Quiet, VarInt, Verdict};
@@ -19,7 +19,7 @@ const BEST_RATIO: usize = 1032;
 #[derive(Default)]
 pub struct Decoder {
     limits: Limits,
-    inflater: Option<Decompress>,
+    inflater: Option<Box<inflate::Decoder>>,
     /// It only grows, so that no byte is cleared twice.
     buffer: Vec<u8>,
 }
@@ -158,16 +158,19 @@ impl Decoder {
         if self.buffer.len() <= size {
             self.buffer.resize(size + 1, 0);
         }
-        let inflater = self.inflater.get_or_insert_with(|| Decompress::new(true));
-        inflater.reset(true);
-        let status = inflater.decompress(data, &mut self.buffer[..=size], FlushDecompress::Finish);
-        let inflated = inflater.total_out() as usize;
+        let inflater =
+            (self.inflater).get_or_insert_with(|| Box::new(inflate::Decoder::new(Format::Zlib)));
+        inflater.reset();
+        let progress = inflater.decompress(data, &mut self.buffer[..=size], true);
+        let Ok(progress) = progress else {
+            let reason = "the data is not a whole zlib stream";
+            return Err(ErrorKind::Invalid { reason });
+        };
+        let inflated = progress.output.len();
         let too_long = "the data inflates to more than its declared size";
-        ErrorKind::ensure(inflated <= size, too_long)?;
-        let is_whole = matches!(status, Ok(Status::StreamEnd));
-        ErrorKind::ensure(is_whole, "the data is not a whole zlib stream")?;
+        ErrorKind::ensure(progress.done && inflated <= size, too_long)?;
         ErrorKind::ensure(inflated == size, too_short)?;
-        match data.len() - inflater.total_in() as usize {
+        match data.len() - progress.consumed {
             0 => Ok(()),
             count => Err(ErrorKind::TrailingBytes { count }),
         }

@@ -1,21 +1,24 @@
 //! Writing frames.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
 
-use flate2::{Compress, Compression, FlushCompress, Status};
+use sirocco::Format;
+use sirocco::deflate::{self, Flush, Level, compress_bound};
 
 use super::{LONGEST_FRAME, Limits};
 use crate::wire::{AtMost, Buffer, Length, VarInt, Verdict};
 use crate::{Encode, Error, ErrorKind, Layout};
 
-/// Writes frames, all or nothing. Its deflater and buffer are made for the first packet that
+/// Writes frames, all or nothing. Its deflater and buffers are made for the first packet that
 /// reaches the threshold, and used again.
 #[derive(Default)]
 pub struct Encoder {
     limits: Limits,
-    deflater: Option<Compress>,
-    buffer: Vec<u8>,
+    deflater: Option<Box<deflate::Encoder>>,
+    packet: Vec<u8>,
+    /// It only grows, so that no byte is cleared twice.
+    deflated: Vec<u8>,
 }
 
 impl Encoder {
@@ -81,26 +84,26 @@ impl Encoder {
         size: usize,
         out: &mut impl Buffer,
     ) -> Verdict {
-        let buffer = &mut self.buffer;
-        buffer.clear();
-        // The id is deflated apart from the body, so that the body need not be copied.
-        id.write(buffer, VarInt)?;
-        let (mut head, id_size) = ([0; 5], buffer.len());
-        head[..id_size].copy_from_slice(buffer);
-        buffer.clear();
-        AtMost(self.limits.inflated, VarInt).write_length(size, buffer, "inflated bytes")?;
-        // More than deflate adds to data that does not compress.
-        buffer.reserve(size + size / 8 + 64);
-        let deflater =
-            (self.deflater).get_or_insert_with(|| Compress::new(Compression::default(), true));
+        ErrorKind::ensure_at_most(size, self.limits.inflated, "inflated bytes")?;
+        self.packet.clear();
+        VarInt.write_length(size, &mut self.packet, "inflated bytes")?;
+        let size_width = self.packet.len();
+        id.write(&mut self.packet, VarInt)?;
+        self.packet.extend_from_slice(body);
+        let (declared_size, packet) = self.packet.split_at(size_width);
+
+        let room = compress_bound(Format::Zlib, size);
+        self.deflated.resize(room.max(self.deflated.len()), 0);
+        let deflater = (self.deflater)
+            .get_or_insert_with(|| Box::new(deflate::Encoder::new(Format::Zlib, Level::DEFAULT)));
         deflater.reset();
-        let status = deflater
-            .compress_vec(&head[..id_size], buffer, FlushCompress::None)
-            .and_then(|_| deflater.compress_vec(body, buffer, FlushCompress::Finish));
-        let is_whole = matches!(status, Ok(Status::StreamEnd));
-        ErrorKind::ensure(is_whole, "the deflater did not finish")?;
-        self.write_length(self.buffer.len(), out)?;
-        out.put(&self.buffer);
+        let progress = deflater.compress(packet, &mut self.deflated, Flush::Finish);
+        ErrorKind::ensure(progress.done, "the deflater did not finish")?;
+        let deflated_size = progress.output.len();
+
+        self.write_length(size_width + deflated_size, out)?;
+        out.put(declared_size);
+        out.put(&self.deflated[..deflated_size]);
         Ok(())
     }
 }
