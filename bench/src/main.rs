@@ -2,6 +2,7 @@
 
 mod bare;
 mod beta;
+mod block_entities;
 mod commands;
 mod entity_data;
 mod frames;

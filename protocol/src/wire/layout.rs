@@ -54,6 +54,7 @@ pub type Verdict = Result<(), ErrorKind>;
 /// | `#[wire(form(NAME: TYPE))]` | the type | The form that the type itself takes, in scope for its fields. |
 /// | `#[wire(tag = EXPR)]` | an enum | The form of its tag. `#[repr(…)]` gives the tag's type, and each variant's discriminant its value. |
 /// | `#[wire(id = EXPR)]` | a variant | Its tag's value, if that is not its discriminant. |
+/// | `#[wire(frequent)]` | a variant | Inlines its code, as is done unasked for a variant that borrows nothing. |
 /// | `#[wire(what = "TEXT")]` | an enum | What an error calls the tag. |
 ///
 /// An irregular layout is written by hand, with [`Trace::field`] and [`Sink::field`] for its parts.
@@ -173,6 +174,19 @@ pub(crate) fn explain<'a, T: Layout<'a, F>, F: Copy>(input: &'a [u8], form: F) -
     T::decode_traced(input, form, &mut |_| {})
         .err()
         .unwrap_or_else(fallback)
+}
+
+/// The outcome of a quiet parse that stands in for decoding `input` as a `T`.
+#[inline(always)]
+pub(crate) fn finish<'a, T: Layout<'a, F>, F: Copy, R>(
+    parsed: Parsed<'a, R>,
+    input: &'a [u8],
+    form: F,
+) -> Result<R, Error> {
+    match parsed {
+        Ok(([], outcome)) => Ok(outcome),
+        _ => Err(explain::<T, F>(input, form)),
+    }
 }
 
 pub(super) const IMPURE: ErrorKind = ErrorKind::Invalid {

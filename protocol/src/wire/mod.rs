@@ -41,6 +41,7 @@ pub use blob::Blob;
 pub use error::{Error, ErrorKind};
 pub use identifier::{Identifier, IdentifierRules};
 pub use ids::{Direction, EntityId, Slot, Tick};
+pub(crate) use layout::finish;
 pub use layout::{
     Decode, Encode, Layout, Parsed, Plain, Tagged, Verdict, apart, here, take, total_size,
 };

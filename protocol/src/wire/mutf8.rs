@@ -3,7 +3,7 @@
 //! Each UTF-16 unit stands alone, in one to three bytes, so surrogates need not pair. The reader
 //! also takes a bare NUL and overlong forms. No general CESU-8 crate accepts that set.
 
-use super::{ErrorKind, Length, Parsed, U16, take};
+use super::{ErrorKind, Length, Parsed, U16};
 
 /// The first unit of `bytes` and what follows it, unless it is malformed or there is none.
 #[inline]
@@ -45,43 +45,54 @@ pub(super) fn count_units(text: &[u8]) -> usize {
 }
 
 /// A byte count and that much checked text.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn parse(input: &[u8]) -> Parsed<'_, &[u8]> {
-    let (input, length) = U16.parse_length(input, "bytes")?;
-    let (rest, text) = take(input, length)?;
-    if !starts_with_ascii(input, length) {
-        ErrorKind::ensure(is_valid(text), "text is not modified UTF-8")?;
+    if let Some(parsed) = short_ascii::<32>(input) {
+        return Ok(parsed);
     }
+    core::hint::cold_path();
+    let (rest, text) = U16.parse_bytes(input)?;
+    ErrorKind::ensure(is_valid(text), "text is not modified UTF-8")?;
     Ok((rest, text))
 }
 
-/// What [`parse`] leaves, if the text is plainly ASCII.
-#[inline(always)]
-pub(super) fn skip_ascii(input: &[u8]) -> Option<&[u8]> {
-    let (input, length) = U16.parse_length(input, "bytes").ok()?;
-    input
-        .get(length..)
-        .filter(|_| starts_with_ascii(input, length))
+/// [`parse`], for text that is mostly a few letters.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn parse_key(input: &[u8]) -> Parsed<'_, &[u8]> {
+    match short_ascii::<8>(input) {
+        Some(parsed) => Ok(parsed),
+        None => parse(input),
+    }
 }
 
-/// Whether the first `length` bytes are seen to be ASCII at a glance. Most text is a short NBT key,
-/// which one load covers if it may look past the key's end.
-#[inline(always)]
-fn starts_with_ascii(input: &[u8], length: usize) -> bool {
-    const HIGH_BITS: u64 = u64::from_ne_bytes([0x80; 8]);
-    let high_bits = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes) & HIGH_BITS;
-    if length <= 8 {
-        return input
-            .first_chunk()
-            .is_some_and(|head| high_bits(head).trailing_zeros() as usize >= length * 8);
+/// What [`parse`] gives, if the next `N` bytes hold the count and ASCII text. That takes one test.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn short_ascii<const N: usize>(input: &[u8]) -> Option<(&[u8], &[u8])> {
+    let window = input.first_chunk::<N>()?;
+    let length = usize::from(window[1]);
+    let forbidden = &const { forbidden_bits::<N>() }[length % N];
+    let words = window.as_chunks().0.iter().zip(forbidden.as_chunks().0);
+    let found = words.fold(0, |found, (&word, &forbidden)| {
+        found | u64::from_ne_bytes(word) & u64::from_ne_bytes(forbidden)
+    });
+    if found != 0 {
+        return None;
     }
-    // Four loads cover up to 32 bytes, overlapping where there are fewer.
-    let word = |at: usize| {
-        input[..length][at.min(length - 8)..]
-            .first_chunk()
-            .map_or(HIGH_BITS, high_bits)
-    };
-    length <= 32 && word(0) | word(8) | word(16) | word(24) == 0
+    Some((input.get(2 + length..)?, &input[2..2 + length]))
+}
+
+/// For each length modulo `N`, the bits that a count which fits and ASCII text leave clear.
+const fn forbidden_bits<const N: usize>() -> [[u8; N]; N] {
+    let (mut table, mut row, mut length) = ([[0xff; N]; N], [0; N], 0);
+    (row[0], row[1]) = (0xff, !(N as u8 - 1));
+    while length + 2 <= N {
+        if length > 0 {
+            row[length + 1] = 0x80;
+        }
+        table[length] = row;
+        length += 1;
+    }
+    table
 }
 
 #[inline(never)]

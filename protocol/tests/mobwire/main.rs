@@ -8,6 +8,7 @@ mod examples;
 mod limits;
 mod modern_connection;
 mod modern_values;
+mod nbt;
 mod osl_connection;
 mod retroapi_channels;
 mod running;

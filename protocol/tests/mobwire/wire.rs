@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use mobwire::beta::tracker::{Entry, Tracker, Value};
 use mobwire::beta::{Angle, Clientbound, Delta, Fixed, Serverbound, Speed};
 use mobwire::retroapi::SpawnMob;
-use mobwire::wire::nbt::{self, Root, Tag};
 use mobwire::wire::{
     EntityId, Flagged, Identifier, List, ModifiedUtf8, Slot, Tagged, Text, U8, Utf8, Utf16, VarInt,
 };
@@ -198,49 +197,6 @@ fn units_convert_back() {
     for blocks in [67_108_864.0, -67_108_864.01, f64::NAN] {
         assert!(Fixed::from_blocks(blocks).is_err());
     }
-}
-
-#[test]
-fn nbt_is_read_in_place() {
-    // {l: [{s: "é"}, {}], n: 1, n: 2}
-    let bytes =
-        hex::decode("0a0900016c0a00000002080001730002c3a900000100016e010100016e0200").unwrap();
-    let Tag::Compound(root) = nbt::read(&bytes, Root::NAMELESS).unwrap() else {
-        panic!("the root is a compound")
-    };
-    assert!(matches!(root.get("n"), Some(Tag::Byte(2))));
-    let Some(Tag::List(mut list)) = root.get("l") else {
-        panic!("l is a list")
-    };
-    assert_eq!(list.len(), 2);
-    let Some(Tag::Compound(first)) = list.next() else {
-        panic!("it holds compounds")
-    };
-    assert!(matches!(first.get("s"), Some(Tag::String(text)) if text == "é"));
-    assert!(matches!(
-        nbt::find(&bytes, Root::NAMELESS, ["n", "s"]),
-        Ok([Some(Tag::Byte(2)), None])
-    ));
-}
-
-#[test]
-fn the_deepest_nbt_needs_no_deep_stack() {
-    let nested = |depth| {
-        [
-            &[0x0a][..],
-            &[0x0a, 0, 0].repeat(depth),
-            &vec![0; depth + 1],
-        ]
-        .concat()
-    };
-    let check = move || {
-        [512, 513, 1_000_000].map(|depth| nbt::read(&nested(depth), Root::NAMELESS).is_ok())
-    };
-    let thread = std::thread::Builder::new()
-        .stack_size(96 << 10)
-        .spawn(check)
-        .unwrap();
-    assert_eq!(thread.join().unwrap(), [true, false, false]);
 }
 
 /// A larger type would slow every loop that holds one.

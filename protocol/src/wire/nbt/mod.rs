@@ -1,4 +1,4 @@
-//! NBT: checked in one pass with no recursion and no allocation, and then read in place.
+//! NBT: checked in one pass, on a bounded stack and with no allocation, and then read in place.
 //!
 //! [`Nbt`] carries a tag through a packet untouched. [`read`] and [`find`] look inside.
 //!
@@ -14,6 +14,9 @@
 
 #[cfg(feature = "arbitrary")]
 mod generate;
+mod memo;
+mod skim;
+mod step;
 mod view;
 mod walk;
 
@@ -24,7 +27,7 @@ pub(crate) use walk::Walk;
 
 use super::{
     Blob, Decode, Error, ErrorKind, Layout, Length, ModifiedUtf8, Parsed, Quiet, Sink, Text, Trace,
-    U16, Verdict, layout::explain, mutf8,
+    U16, Verdict, finish, layout::explain, mutf8,
 };
 
 /// The deepest that a compound or a list may lie, with the root at 0.
@@ -223,16 +226,20 @@ pub fn find<'a, const N: usize>(
     root: Root,
     keys: [&str; N],
 ) -> Result<[Option<Tag<'a>>; N], Error> {
-    let mut found = [None; N];
-    let visit = |entry: RootEntry<'a>| {
-        for (found, key) in found.iter_mut().zip(keys) {
+    let mut found = [(kind::END, &[][..]); N];
+    // The closure has its own keys, so that the compiler can see them as constants.
+    let places = &mut found;
+    let visit = move |entry: RootEntry<'a>| {
+        for (found, key) in places.iter_mut().zip(keys) {
             if entry.has_key(key) {
-                *found = Some(entry);
+                *found = (entry.kind, entry.payload);
             }
         }
     };
-    match root.parse_visiting(bytes, &mut Quiet, visit) {
-        Ok(([], _)) => Ok(found.map(|entry| entry?.value())),
-        _ => Err(explain::<Nbt<'_>, _>(bytes, root)),
+    finish::<Nbt<'_>, _, _>(root.parse_visiting(bytes, &mut Quiet, visit), bytes, root)?;
+    let mut tags = [const { None }; N];
+    for (tag, &(kind, payload)) in tags.iter_mut().zip(&found) {
+        *tag = Tag::at(kind, payload);
     }
+    Ok(tags)
 }

@@ -34,7 +34,7 @@ pub enum Tag<'a> {
 
 impl<'a> Tag<'a> {
     /// The tag whose payload starts `input`. Containers are not read until they are iterated.
-    #[inline]
+    #[inline(always)]
     pub(super) fn at(kind: u8, input: &'a [u8]) -> Option<Self> {
         Some(match kind {
             kind::BYTE => Self::Byte(first(input, ())?),
