@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use bytes::BytesMut;
+use flate2::{Decompress, FlushDecompress, Status};
 use mobwire::dragons::{self, MorphState};
 use mobwire::enderfall::{Received, Replica, Spec, UpdateTag};
 use mobwire::modern::frame::{Decoder, Encoder, Limits};
@@ -12,6 +13,7 @@ use mobwire::modern::{
 };
 use mobwire::wire::Direction::{self, Clientbound, Serverbound};
 use mobwire::wire::nbt::{Nbt, Root};
+use mobwire::wire::{Length, VarInt};
 use mobwire::{Decode, Encode, ErrorKind};
 use mobwire_vectors::Test;
 use mobwire_vectors::captures::{Capture, MODERN_763, MODERN_767};
@@ -297,6 +299,40 @@ fn data_that_does_not_compress_is_framed_whole() {
                 == body
         );
     });
+}
+
+/// The game inflates with zlib, of which zlib-rs is a port.
+#[test]
+fn damaged_data_gets_the_verdict_of_another_inflater() {
+    let (mut encoder, mut decoder, mut accepted) = (Encoder::new(), Decoder::new(), 0);
+    for_seeds(12, |random| {
+        // From one letter to all of them, which gives each type of deflate block.
+        let letters = 1 << below(random, 9);
+        let body: Vec<_> = (0..199).map(|_| below(random, letters) as u8).collect();
+        let mut sent = Vec::new();
+        encoder.encode(5, &body, Some(0), &mut sent).unwrap();
+        let (_, content) = VarInt.parse_bytes(&sent).unwrap();
+        let (size, data) = content.split_at(2);
+
+        for data in corruptions(data).chain([data.to_vec()]) {
+            let (mut inflater, mut packet) = (Decompress::new(true), [0; 201]);
+            let status = inflater.decompress(&data, &mut packet, FlushDecompress::Finish);
+            let is_whole = matches!(status, Ok(Status::StreamEnd))
+                && (inflater.total_in(), inflater.total_out()) == (data.len() as u64, 200);
+
+            let mut frame = Vec::new();
+            VarInt
+                .write_bytes(&[size, &data].concat(), &mut frame)
+                .unwrap();
+            let read = decoder.decode(&mut &frame[..], Some(0)).ok().flatten();
+            assert_eq!(
+                read.map(|frame| frame.body),
+                is_whole.then_some(&packet[1..200])
+            );
+            accepted += usize::from(is_whole && packet[1..200] == body);
+        }
+    });
+    assert!(accepted >= 12);
 }
 
 #[test]
