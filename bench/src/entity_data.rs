@@ -4,6 +4,7 @@ use std::hint::black_box;
 
 use mobwire::modern::entity_data::{Entry, Pose, Value};
 use mobwire::modern::{EntityData, Protocol};
+use mobwire::sync::Update;
 use mobwire::wire::{EntityId, Float, Slot};
 use mobwire::{Decode, Encode};
 
@@ -65,7 +66,8 @@ fn shuffled() -> Vec<Vec<u8>> {
 pub fn run(table: &Table) {
     for (name, bodies) in [("10 entries", ten_entries()), ("shuffled", shuffled())] {
         for (way, read) in [
-            ("lent", read_all::<true> as fn(&_, _) -> _),
+            ("folded", fold_all as fn(&_, _) -> _),
+            ("lent", read_all::<true>),
             ("iterated", read_all::<false>),
         ] {
             let title = format!("Entity data, every value read, {way}: {name}");
@@ -101,6 +103,19 @@ pub fn run(table: &Table) {
             },
         );
     }
+}
+
+#[inline(never)]
+fn fold_all(bodies: &[Vec<u8>], protocol: Protocol) -> u64 {
+    let mut total = 0;
+    for body in bodies {
+        let add = |total: &mut u64, index: Slot, value: &Value<'_>| {
+            *total = sum!(*total, index.0, read(value));
+        };
+        let (entity_id, subtotal) = EntityData::fold(body, protocol, 0, add).unwrap();
+        total = sum!(total, entity_id.0, subtotal);
+    }
+    total
 }
 
 /// Through `for_each` if `LENT`, and otherwise through the iterator.

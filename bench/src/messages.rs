@@ -5,7 +5,8 @@ use std::hint::black_box;
 
 use mobwire::aerbunny::Jump;
 use mobwire::enderfall::{
-    Animation, Contents, Items, Published, Publisher, Replica, Spec, Storage, Tanks, UpdateTag,
+    Animation, Contents, Items, Published, Publisher, Replica, ShownStack, Spec, Storage, Tank,
+    Tanks, UpdateTag,
 };
 use mobwire::retroapi::SpawnMob;
 use mobwire::wire::{Slot, Tick, nbt::Root};
@@ -90,16 +91,20 @@ fn snapshot(table: &Table, slots: u8, block: &Block, goal: Goal) {
     ]
     .map(Result::unwrap);
     let floor = Stream::recorded();
-    table.beside(
-        &format!("Snapshot, three arrays decoded: {name}"),
-        goal,
-        (1, &mut || {
-            decode_arrays(black_box(&arrays), black_box(spec))
-        }),
-        ("one bare-parsed Beta packet", floor.packets, &mut || {
-            bare::read_all(black_box(&floor.bytes))
-        }),
-    );
+    assert_eq!(fold_arrays(&arrays, spec), iterate_arrays(&arrays, spec));
+    for (way, read) in [
+        ("folded", fold_arrays as fn(&_, &_) -> _),
+        ("iterated", iterate_arrays),
+    ] {
+        table.beside(
+            &format!("Snapshot, three arrays {way}: {name}"),
+            goal,
+            (1, &mut || read(black_box(&arrays), black_box(spec))),
+            ("one bare-parsed Beta packet", floor.packets, &mut || {
+                bare::read_all(black_box(&floor.bytes))
+            }),
+        );
+    }
     let mut replica = Replica::new(spec.clone(), Root::NAMELESS);
     table.alone(
         &format!("Snapshot, tag taken by a replica: {name}"),
@@ -108,22 +113,39 @@ fn snapshot(table: &Table, slots: u8, block: &Block, goal: Goal) {
     );
 }
 
-/// It reads all that the original's decoders build.
+// Both read all that the original's decoders build.
 #[inline(never)]
-fn decode_arrays([items, tanks, animation]: &[Vec<u8>; 3], spec: &Spec) -> u64 {
+fn fold_arrays([items, tanks, animation]: &[Vec<u8>; 3], spec: &Spec) -> u64 {
+    let total = Items::fold(items, spec, 0, add_stack).unwrap();
+    let total = Tanks::fold(tanks, spec, total, add_tank).unwrap();
+    sum!(total, read_animation(animation, spec))
+}
+
+#[inline(never)]
+fn iterate_arrays([items, tanks, animation]: &[Vec<u8>; 3], spec: &Spec) -> u64 {
     let mut total = 0;
     for shown in &Items::decode_with(items, spec).unwrap().0 {
-        total = sum!(total, shown.slot.0, shown.stack.len());
+        add_stack(&mut total, &shown);
     }
     for tank in &Tanks::decode_with(tanks, spec).unwrap().0 {
-        let contents = tank.contents.unwrap();
-        total = sum!(
-            total,
-            tank.name.len(),
-            contents.fluid.as_str().len(),
-            contents.amount
-        );
+        add_tank(&mut total, &tank);
     }
-    let playing = Animation::decode_with(animation, spec).unwrap().0.unwrap();
-    sum!(total, playing.name.len(), playing.start_tick.0)
+    sum!(total, read_animation(animation, spec))
+}
+
+#[inline(always)]
+fn add_stack(total: &mut u64, shown: &ShownStack<'_>) {
+    *total = sum!(*total, shown.slot.0, shown.stack.len());
+}
+
+#[inline(always)]
+fn add_tank(total: &mut u64, tank: &Tank<'_>) {
+    let Contents { fluid, amount } = tank.contents.as_ref().unwrap();
+    *total = sum!(*total, tank.name.len(), fluid.as_str().len(), *amount);
+}
+
+#[inline(always)]
+fn read_animation(bytes: &[u8], spec: &Spec) -> u64 {
+    let playing = Animation::decode_with(bytes, spec).unwrap().0.unwrap();
+    sum!(playing.name.len(), playing.start_tick.0)
 }

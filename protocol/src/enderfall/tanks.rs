@@ -5,9 +5,10 @@ use alloc::borrow::Cow;
 use super::envelope::{Header, Magic, Version};
 use super::spec::{MAX_NAME, Spec};
 use crate::wire::{
-    AtMost, Blob, Identifier, IdentifierRules, Length, List, Parsed, Sink, Trace, U8, U16, Verdict,
+    AtMost, Blob, Identifier, IdentifierRules, Length, List, Parsed, Quiet, Sink, Trace, U8, U16,
+    Verdict, finish,
 };
-use crate::{ErrorKind, Layout, model};
+use crate::{Error, ErrorKind, Layout, model};
 
 /// Amounts count this many to the bucket on every loader.
 pub const UNITS_PER_BUCKET: i64 = 81_000;
@@ -109,6 +110,17 @@ pub(super) fn text<'a>(field: &Blob<'a>) -> Result<&'a str, ErrorKind> {
     })
 }
 
+impl<'a> WireTank<'a> {
+    #[inline(always)]
+    fn to_tank(&self) -> Result<Tank<'a>, ErrorKind> {
+        let (fluid, amount) = (text(&self.contents.fluid)?.into(), self.contents.amount);
+        Ok(Tank {
+            name: text(&self.name)?.into(),
+            contents: (amount != 0).then_some(Contents { fluid, amount }),
+        })
+    }
+}
+
 impl Tank<'_> {
     /// Copies whatever it borrows.
     pub fn into_owned(self) -> Tank<'static> {
@@ -147,22 +159,61 @@ impl Tank<'_> {
 impl<'a> Layout<'a> for Tank<'a> {
     const NAME: &'static str = "tank";
 
-    #[inline]
+    #[inline(always)]
     fn parse(input: &'a [u8], (): (), trace: &mut impl Trace) -> Parsed<'a, Self> {
-        let (rest, WireTank { name, contents }) = WireTank::parse(input, Declared(None), trace)?;
-        let (fluid, amount) = (text(&contents.fluid)?.into(), contents.amount);
-        let contents = (amount != 0).then_some(Contents { fluid, amount });
-        Ok((
-            rest,
-            Self {
-                name: text(&name)?.into(),
-                contents,
-            },
-        ))
+        let (rest, tank) = WireTank::parse(input, Declared(None), trace)?;
+        Ok((rest, tank.to_tank()?))
     }
 
     fn write(&self, out: &mut impl Sink, (): ()) -> Verdict {
         self.write_as(out, Declared(None))
+    }
+}
+
+impl<'a> Tanks<'a> {
+    /// Checks the array and reads its tanks in one pass, as [`Items::fold`](super::Items::fold) does.
+    #[inline(always)]
+    pub fn fold<S>(
+        bytes: &'a [u8],
+        spec: &Spec,
+        mut state: S,
+        step: impl Fn(&mut S, &Tank<'a>),
+    ) -> Result<S, Error> {
+        let parsed = Self::parse_visiting(
+            bytes,
+            spec,
+            &mut Quiet,
+            #[inline(always)]
+            |tank| {
+                step(&mut state, &tank.to_tank()?);
+                Ok(())
+            },
+        );
+        finish::<Self, _, _>(parsed, bytes, spec).map(|_| state)
+    }
+
+    #[inline(always)]
+    fn parse_visiting(
+        input: &'a [u8],
+        spec: &Spec,
+        trace: &mut impl Trace,
+        mut visit: impl FnMut(&WireTank<'a>) -> Verdict,
+    ) -> Parsed<'a, Self> {
+        let count = spec.tanks().len();
+        let (body, _) = Header::parse(input, (Magic::TANKS, count), trace)?;
+        let mut rest = body;
+        for (index, declared) in spec.tanks().enumerate() {
+            let tank;
+            (rest, tank) = trace.element(
+                index,
+                rest,
+                #[inline(always)]
+                |trace| WireTank::parse(rest, Declared(Some(declared)), trace),
+            )?;
+            visit(&tank)?;
+        }
+        let checked = &body[..body.len() - rest.len()];
+        Ok((rest, Self(List::from_checked(checked, count, ())?)))
     }
 }
 
@@ -171,22 +222,7 @@ impl<'a> Layout<'a, &Spec> for Tanks<'a> {
 
     #[inline(always)]
     fn parse(input: &'a [u8], spec: &Spec, trace: &mut impl Trace) -> Parsed<'a, Self> {
-        let count = spec.tanks().len();
-        let (body, _) = Header::parse(input, (Magic::TANKS, count), trace)?;
-        let mut rest = body;
-        for (index, tank) in spec.tanks().enumerate() {
-            (rest, _) = trace.element(index, rest, |trace| {
-                WireTank::parse(rest, Declared(Some(tank)), trace)
-            })?;
-        }
-        Ok((
-            rest,
-            Self(List::from_checked(
-                &body[..body.len() - rest.len()],
-                count,
-                (),
-            )?),
-        ))
+        Self::parse_visiting(input, spec, trace, |_| Ok(()))
     }
 
     fn write(&self, out: &mut impl Sink, spec: &Spec) -> Verdict {

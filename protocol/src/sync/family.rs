@@ -1,5 +1,6 @@
 //! What a version of the game supplies so that the shared rules work on its tracked values.
 
+use core::convert::Infallible;
 use core::fmt::{Debug, Display};
 
 use crate::wire::{EntityId, Slot, Verdict};
@@ -68,4 +69,16 @@ pub trait Update<F: Family> {
     /// Calls `visit` with each entry in order, until it fails. Every call gives the same entries.
     fn try_each<E>(&self, visit: impl FnMut(Slot, &F::Value<'_>) -> Result<(), E>)
     -> Result<(), E>;
+
+    /// Calls `visit` with each entry in order.
+    #[inline(always)]
+    fn for_each(&self, mut visit: impl FnMut(Slot, &F::Value<'_>)) {
+        let Ok(()) = self.try_each(
+            #[inline(always)]
+            |slot, value| {
+                visit(slot, value);
+                Ok::<(), Infallible>(())
+            },
+        );
+    }
 }

@@ -1,6 +1,6 @@
 //! Why tracked values were refused, and the one step through which a replica changes.
 
-use core::{convert::Infallible, fmt};
+use core::fmt;
 
 use super::{Family, Update};
 use crate::ErrorKind;
@@ -83,7 +83,7 @@ pub(super) struct Checked<'u, U>(&'u U);
 
 impl<'u, U> Checked<'u, U> {
     /// `expected` gives the type that an entry's slot must have, if it has one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new<F: Family>(
         update: &'u U,
         mut expected: impl FnMut(Slot, &F::Value<'_>) -> Option<F::ValueType>,
@@ -99,23 +99,23 @@ impl<'u, U> Checked<'u, U> {
         if let Some(slot) = update.unreadable_from() {
             return Err(refuse(slot, Cause::Unreadable));
         }
-        update.try_each(|slot, value| match expected(slot, value) {
-            Some(expected) => {
-                Cause::ensure_type(expected, value).map_err(|cause| refuse(slot, cause))
-            }
-            None => Ok(()),
-        })?;
+        update.try_each(
+            #[inline(always)]
+            |slot, value| match expected(slot, value) {
+                Some(expected) => {
+                    Cause::ensure_type(expected, value).map_err(|cause| refuse(slot, cause))
+                }
+                None => Ok(()),
+            },
+        )?;
         Ok(Self(update))
     }
 
-    #[inline]
-    pub(super) fn commit<F: Family>(self, mut set: impl FnMut(Slot, &F::Value<'_>))
+    #[inline(always)]
+    pub(super) fn commit<F: Family>(self, set: impl FnMut(Slot, &F::Value<'_>))
     where
         U: Update<F>,
     {
-        let Ok(()) = self.0.try_each(|slot, value| {
-            set(slot, value);
-            Ok::<(), Infallible>(())
-        });
+        self.0.for_each(set);
     }
 }

@@ -71,10 +71,17 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
     /// The elements, in wire order. Those of a built list are cloned.
     #[inline]
     pub fn iter(&self) -> Iter<'_, 'a, T, F> {
-        Iter(match self.0 {
-            Storage::Wire { bytes, len, form } => Source::Wire { bytes, len, form },
-            _ => Source::Built(self.built().iter()),
-        })
+        let (bytes, len, form) = match self.0 {
+            Storage::Wire { bytes, len, form } => (bytes, len, Some(form)),
+            _ => (&[][..], 0, None),
+        };
+        let built = self.built().iter();
+        Iter {
+            bytes,
+            len,
+            form,
+            built,
+        }
     }
 
     /// For a layout written by hand: the `len` elements in `bytes`, which the caller has just
@@ -93,15 +100,14 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
     #[inline]
     pub fn try_each<E>(&self, mut visit: impl FnMut(usize, &T) -> Result<(), E>) -> Result<(), E> {
         if let Storage::Wire { .. } = self.0 {
-            return self
-                .iter()
-                .enumerate()
-                .try_for_each(|(index, element)| visit(index, &element));
+            for (index, element) in self.iter().enumerate() {
+                visit(index, &element)?;
+            }
         }
-        self.built()
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, element)| visit(index, element))
+        for (index, element) in self.built().iter().enumerate() {
+            visit(index, element)?;
+        }
+        Ok(())
     }
 
     /// [`try_each`](Self::try_each), for a `T` that owns nothing when decoded. Each element is built
@@ -187,7 +193,16 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
                 out.put(bytes);
                 Ok(())
             }
-            _ => self.try_each(|index, element| out.element(index, |out| element.write(out, form))),
+            _ => self.try_each(
+                #[inline(always)]
+                |index, element| {
+                    out.element(
+                        index,
+                        #[inline(always)]
+                        |out| element.write(out, form),
+                    )
+                },
+            ),
         }
     }
 }
@@ -293,12 +308,12 @@ impl<'a, T: Layout<'a, F> + Default, F: Copy, const N: usize> Layout<'a, Each<F>
 
 /// The iterator of a [`List`].
 #[derive(Clone, Debug)]
-pub struct Iter<'l, 'a, T, F = ()>(Source<'l, 'a, T, F>);
-
-#[derive(Clone, Debug)]
-enum Source<'l, 'a, T, F> {
-    Wire { bytes: &'a [u8], len: u32, form: F },
-    Built(slice::Iter<'l, T>),
+pub struct Iter<'l, 'a, T, F = ()> {
+    // One of the two sources is empty. As an enum they would be kept in memory.
+    bytes: &'a [u8],
+    len: u32,
+    form: Option<F>,
+    built: slice::Iter<'l, T>,
 }
 
 impl<'a, T: Layout<'a, F> + Clone, F: Copy> Iterator for Iter<'_, 'a, T, F> {
@@ -306,34 +321,29 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> Iterator for Iter<'_, 'a, T, F> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<T> {
-        match &mut self.0 {
-            Source::Wire { bytes, len, form } => {
-                *len = len.checked_sub(1)?;
-                T::parse_then(
-                    bytes,
-                    *form,
-                    &mut Quiet,
-                    #[inline(always)]
-                    |rest, element| {
-                        *bytes = rest;
-                        Some(element)
-                    },
-                    |_| None,
-                )
-            }
-            Source::Built(elements) => {
-                core::hint::cold_path();
-                elements.next().cloned()
-            }
-        }
+        let Some(len) = self.len.checked_sub(1) else {
+            let element = self.built.next()?;
+            core::hint::cold_path();
+            return Some(element.clone());
+        };
+        self.len = len;
+        T::parse_then(
+            self.bytes,
+            self.form?,
+            &mut Quiet,
+            #[inline(always)]
+            |rest, element| {
+                self.bytes = rest;
+                Some(element)
+            },
+            |_| None,
+        )
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        match &self.0 {
-            Source::Wire { len, .. } => (*len as usize, Some(*len as usize)),
-            Source::Built(elements) => elements.size_hint(),
-        }
+        let len = self.len as usize + self.built.len();
+        (len, Some(len))
     }
 }
 

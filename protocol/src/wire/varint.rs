@@ -1,6 +1,6 @@
 //! Variable-length integers.
 
-use super::{ErrorKind, Layout, Parsed, Sink, Trace, Verdict, layout::incomplete};
+use super::{ErrorKind, Layout, Parsed, Quiet, Sink, Trace, Verdict};
 
 /// Seven bits a byte, low group first, two's complement: at most 5 bytes for an `i32` and 10 for an
 /// `i64`.
@@ -14,29 +14,24 @@ const MORE: u8 = 0x80;
 #[inline(always)]
 fn parse<const BITS: u32>(input: &[u8]) -> Parsed<'_, u64> {
     let last = BITS as usize / 7;
-    let mut value = 0;
-    for index in 0..=last {
-        let Some(&byte) = input.get(index) else {
-            return Err(incomplete(1));
-        };
+    let (mut value, mut rest) = (0, input);
+    for index in 0..last {
+        let byte;
+        (rest, byte) = u8::parse(rest, (), &mut Quiet)?;
         value |= u64::from(byte & !MORE) << (7 * index);
         if byte & MORE == 0 {
-            if index == last && byte >> (BITS % 7) != 0 {
-                return Err(ErrorKind::Lossy {
-                    reason: "a VarInt has bits past its width",
-                }
-                .into());
-            }
-            return Ok((&input[index + 1..], value));
+            return Ok((rest, value));
         }
     }
-    let limit = last as u32 + 1;
-    Err(ErrorKind::TooLarge {
-        unit: "VarInt bytes or more",
-        found: u64::from(limit) + 1,
-        limit,
+    let (rest, byte) = u8::parse(rest, (), &mut Quiet)?;
+    if byte & MORE != 0 {
+        ErrorKind::ensure_at_most(last + 2, last + 1, "VarInt bytes or more")?;
     }
-    .into())
+    if byte >> (BITS % 7) != 0 {
+        let reason = "a VarInt has bits past its width";
+        return Err(ErrorKind::Lossy { reason }.into());
+    }
+    Ok((rest, value | u64::from(byte) << (7 * last)))
 }
 
 #[inline(always)]
@@ -52,9 +47,6 @@ fn write(mut value: u64, out: &mut impl Sink) -> Verdict {
 impl<'a> Layout<'a, VarInt> for i32 {
     #[inline(always)]
     fn parse(input: &'a [u8], _: VarInt, _: &mut impl Trace) -> Parsed<'a, Self> {
-        if let [byte @ ..MORE, rest @ ..] = input {
-            return Ok((rest, (*byte).into()));
-        }
         let (rest, value) = parse::<32>(input)?;
         Ok((rest, value as i32))
     }

@@ -70,7 +70,7 @@ impl Family for Beta {
 }
 
 impl Update<Beta> for Tracker<'_> {
-    #[inline]
+    #[inline(always)]
     fn try_each<E>(
         &self,
         mut visit: impl FnMut(Slot, &Value<'_>) -> Result<(), E>,

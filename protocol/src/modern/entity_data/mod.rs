@@ -22,6 +22,7 @@
 //! ```
 
 mod family;
+mod scan;
 mod tail;
 mod types;
 mod value;
@@ -31,12 +32,9 @@ pub use tail::Tail;
 pub use types::{BlockState, Custom, Facing, Pose, Quaternion, Rotations, Vector3, VillagerData};
 pub use value::{Value, ValueType};
 
-use core::convert::Infallible;
-
-use super::{Sizing, tables::shared_id};
-use crate::sync::Update;
-use crate::wire::{EntityId, List, Parsed, Quiet, Sink, Slot, Trace, VarInt, Verdict};
-use crate::{ErrorKind, Layout, model};
+use super::Sizing;
+use crate::wire::{EntityId, List, Parsed, Sink, Slot, Trace, VarInt, Verdict, finish};
+use crate::{Error, ErrorKind, Layout, model};
 
 /// The first index that a mod's subclass of `Mob`, `PathfinderMob` or `Monster` gets.
 pub const FIRST_MOB_INDEX: Slot = Slot(16);
@@ -51,7 +49,8 @@ pub type Entries<'a> = List<'a, Entry<'a>, Sizing<'a>>;
 pub struct EntityData<'a> {
     /// The entity.
     pub entity_id: EntityId,
-    /// The entries; if there is a tail, only those before it.
+    /// The entries; if there is a tail, only those before it. [`for_each`](crate::sync::Update::for_each)
+    /// lends them, which is faster than iterating.
     pub entries: Entries<'a>,
     /// The rest of the packet, from the first entry that could not be sized.
     #[cfg_attr(
@@ -73,17 +72,41 @@ impl<'a> EntityData<'a> {
         }
     }
 
-    /// Calls `visit` with each entry before any tail. It lends them, which is about twice as fast as
-    /// iterating over [`entries`](Self::entries).
+    /// Checks a body and reads its entries in one pass, where decoding and iterating take two.
+    ///
+    /// It is all or nothing: `step` can change only `state`, which a refusal drops. A value that
+    /// cannot be sized is refused too, since it would hide the entries behind it.
+    ///
+    /// ```
+    /// use mobwire::modern::{EntityData, Protocol, entity_data::Value};
+    /// use mobwire::wire::{EntityId, Slot};
+    ///
+    /// let take_health = |health: &mut f32, index, value: &Value<'_>| {
+    ///     if let (Slot(9), Value::Float(value)) = (index, value) {
+    ///         *health = value.0;
+    ///     }
+    /// };
+    /// let body = [7, 9, 3, 0x41, 0x20, 0, 0, 0xff];
+    /// let update = EntityData::fold(&body, Protocol::V769, 20.0, take_health)?;
+    /// assert_eq!(update, (EntityId(7), 10.0));
+    /// assert!(EntityData::fold(&body[..7], Protocol::V769, 20.0, take_health).is_err());
+    /// # Ok::<(), mobwire::Error>(())
+    /// ```
     #[inline(always)]
-    pub fn for_each(&self, mut visit: impl FnMut(Slot, &Value<'_>)) {
-        let Ok(()) = self.try_each(
+    pub fn fold<S>(
+        body: &'a [u8],
+        form: impl Into<Sizing<'a>>,
+        mut state: S,
+        step: impl Fn(&mut S, Slot, &Value<'a>),
+    ) -> Result<(EntityId, S), Error> {
+        let sizing = form.into().refusing_tail();
+        let parsed = scan::read(
+            body,
+            sizing,
             #[inline(always)]
-            |index, value| {
-                visit(index, value);
-                Ok::<(), Infallible>(())
-            },
+            |index, value| step(&mut state, index, value),
         );
+        finish::<Self, _, _>(parsed, body, sizing).map(|entity_id| (entity_id, state))
     }
 }
 
@@ -93,13 +116,7 @@ impl<'a, F: Into<Sizing<'a>> + Copy> Layout<'a, F> for EntityData<'a> {
     #[inline(always)]
     fn parse(input: &'a [u8], form: F, trace: &mut impl Trace) -> Parsed<'a, Self> {
         let sizing = form.into();
-        let (input, entity_id) = trace.field("entity_id", input, VarInt)?;
-        let (rest, entries) = trace.nest(
-            "entries",
-            input,
-            #[inline(always)]
-            |trace| scan(input, sizing, trace),
-        )?;
+        let (rest, (entity_id, entries)) = scan::check(input, sizing, trace)?;
         let (rest, tail) = if rest.first().is_none_or(|&byte| byte == END) {
             (trace.field::<u8, _>("end", rest, ())?.0, None)
         } else {
@@ -131,68 +148,6 @@ impl<'a, F: Into<Sizing<'a>> + Copy> Layout<'a, F> for EntityData<'a> {
     }
 }
 
-/// Checks entries up to the terminator, the end of the input, or the start of a tail.
-#[inline(always)]
-fn scan<'a, T: Trace>(
-    input: &'a [u8],
-    sizing: Sizing<'a>,
-    trace: &mut T,
-) -> Parsed<'a, Entries<'a>> {
-    let (mut rest, mut count) = (input, 0);
-    while rest.first().is_some_and(|&byte| byte != END) {
-        rest = match skip_common(rest).filter(|_| !T::EVERY_FIELD) {
-            Some(rest) => rest,
-            None => match check_entry(count, rest, &{ sizing }, trace)? {
-                (rest, true) => rest,
-                (_, false) => break,
-            },
-        };
-        count += 1;
-    }
-    let checked = &input[..input.len() - rest.len()];
-    Ok((rest, List::from_checked(checked, count, sizing)?))
-}
-
-/// What follows an entry that [`Value::parse_common`] reads.
-#[inline(always)]
-fn skip_common(input: &[u8]) -> Option<&[u8]> {
-    // One test of a bit covers most entries, where a jump by type costs twice as much.
-    const ONE_BYTE: u32 = 1 << shared_id(ValueType::Boolean)
-        | 1 << shared_id(ValueType::Byte)
-        | 1 << shared_id(ValueType::Int);
-    if let [_, serializer @ 0..32, 0..0x80, rest @ ..] = input
-        && ONE_BYTE >> serializer & 1 != 0
-    {
-        return Some(rest);
-    }
-    let skip = |rest, _, value| {
-        // It owns nothing, and to drop it would keep it in memory.
-        core::mem::forget(value);
-        rest
-    };
-    Value::parse_common(input, skip).ok()
-}
-
-/// Steps over any entry, or gives `false` if a tail starts here.
-#[inline(never)]
-fn check_entry<'a, T: Trace>(
-    number: usize,
-    input: &'a [u8],
-    sizing: &Sizing<'a>,
-    trace: &mut T,
-) -> Parsed<'a, bool> {
-    // A trace cannot back out of a field that has failed, so it sees no entry that starts a tail.
-    match Entry::parse_any(input, sizing, &mut Quiet) {
-        Err(nom::Err::Error(ErrorKind::Unsized { .. })) if sizing.keeps_tail => Ok((input, false)),
-        parsed if !T::EVERY_FIELD => parsed.map(|(rest, _)| (rest, true)),
-        _ => trace
-            .element(number, input, |trace| {
-                Entry::parse_any(input, sizing, trace)
-            })
-            .map(|(rest, _)| (rest, true)),
-    }
-}
-
 /// A value and its index.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -215,6 +170,20 @@ impl<'a> Entry<'a> {
         let (rest, value) = trace.field("value", input, form)?;
         Ok((rest, Self { index, value }))
     }
+
+    #[inline(never)]
+    fn write_any(&self, out: &mut impl Sink, sizing: Sizing<'a>) -> Verdict {
+        out.checked_field("index", &self.index, (), check_index)?;
+        let value_type = self.value.value_type();
+        out.nest("serializer", |out| {
+            let reason = "this protocol has no serializer for that type";
+            let serializer = sizing.protocol.serializer(value_type);
+            serializer
+                .ok_or(ErrorKind::Invalid { reason })?
+                .write(out, VarInt)
+        })?;
+        out.field("value", &self.value, (value_type, sizing))
+    }
 }
 
 impl<'a> Layout<'a, Sizing<'a>> for Entry<'a> {
@@ -231,35 +200,24 @@ impl<'a> Layout<'a, Sizing<'a>> for Entry<'a> {
         done: impl FnOnce(&'a [u8], Self) -> R,
         fail: impl FnOnce(nom::Err<ErrorKind>) -> R,
     ) -> R {
-        let done = match Value::parse_common(
+        Value::parse_common(
             input,
             #[inline(always)]
             |rest, index, value| done(rest, Self { index, value }),
-        ) {
-            Ok(handed_on) => return handed_on,
-            Err(done) => done,
-        };
-        match Self::parse_any(input, &{ sizing }, trace) {
-            Ok((rest, Self { index, value })) => done(rest, index, value),
-            Err(error) => fail(error),
-        }
+            #[inline(always)]
+            |done| match Self::parse_any(input, &sizing.for_one_value(), trace) {
+                Ok((rest, Self { index, value })) => done(rest, index, value),
+                Err(error) => fail(error),
+            },
+        )
     }
 
-    #[inline]
+    #[inline(always)]
     fn write(&self, out: &mut impl Sink, sizing: Sizing<'a>) -> Verdict {
-        out.checked_field("index", &self.index, (), check_index)?;
-        if self.value.write_common(out) {
+        if self.index.0 != END && self.value.write_common(self.index, out) {
             return Ok(());
         }
-        let value_type = self.value.value_type();
-        out.nest("serializer", |out| {
-            let reason = "this protocol has no serializer for that type";
-            let serializer = sizing.protocol.serializer(value_type);
-            serializer
-                .ok_or(ErrorKind::Invalid { reason })?
-                .write(out, VarInt)
-        })?;
-        out.field("value", &self.value, (value_type, sizing))
+        self.write_any(out, sizing)
     }
 }
 

@@ -25,8 +25,10 @@ pub struct Tail<'a> {
 }
 
 impl<'a> Layout<'a, Protocol> for Tail<'a> {
-    #[cold]
+    /// Rare, but a call would put every packet's tail in memory, to be copied from there.
+    #[inline(always)]
     fn parse(bytes: &'a [u8], protocol: Protocol, trace: &mut impl Trace) -> Parsed<'a, Self> {
+        core::hint::cold_path();
         let (input, index) = trace.checked_field("index", bytes, (), check_index)?;
         let (input, serializer) = trace.field("serializer", input, VarInt)?;
         // Whatever the entries are, no reader takes a packet that ends otherwise.

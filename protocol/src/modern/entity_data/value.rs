@@ -91,24 +91,29 @@ macro_rules! values {
             }
 
             /// Reads a well-formed entry of a type that most updates are made of, and hands it on from
-            /// that type's own branch. For any other entry it gives `done` back.
+            /// that type's own branch. For any other entry it gives `done` to `otherwise`.
             #[inline(always)]
-            pub(super) fn parse_common<R, D: FnOnce(&'a [u8], Slot, Self) -> R>(entry: &'a [u8], done: D) -> Result<R, D> {
-                let Some((&[index, serializer], input)) = entry.split_first_chunk() else { return Err(done) };
-                $(if serializer == const { tables::shared_id(ValueType::$common) }
-                    && let Ok((rest, value)) = <$c_ty>::parse(input, $c_form, &mut Quiet)
-                {
-                    return Ok(done(rest, Slot(index), Self::$common(value)));
-                })*
-                Err(done)
+            pub(super) fn parse_common<R, D: FnOnce(&'a [u8], Slot, Self) -> R>(
+                entry: &'a [u8],
+                done: D,
+                otherwise: impl FnOnce(D) -> R,
+            ) -> R {
+                if let Some((&[index, serializer], input)) = entry.split_first_chunk() {
+                    $(if serializer == const { tables::shared_id(ValueType::$common) }
+                        && let Ok((rest, value)) = <$c_ty>::parse(input, $c_form, &mut Quiet)
+                    {
+                        return done(rest, Slot(index), Self::$common(value));
+                    })*
+                }
+                otherwise(done)
             }
 
-            /// Writes the serializer id and the value, if it is of such a type. That cannot fail.
+            /// Writes a whole entry, if it is of such a type. That cannot fail.
             #[inline(always)]
-            pub(super) fn write_common(&self, out: &mut impl Sink) -> bool {
+            pub(super) fn write_common(&self, index: Slot, out: &mut impl Sink) -> bool {
                 $(if let Self::$common(value) = self {
-                    out.put(&[const { tables::shared_id(ValueType::$common) }]);
-                    return value.write(out, $c_form).is_ok();
+                    let head = u16::from_be_bytes([index.0, const { tables::shared_id(ValueType::$common) }]);
+                    return write_pair(head, value, $c_form, out).is_ok();
                 })*
                 false
             }
@@ -268,6 +273,19 @@ values! {
         /// A player's profile and skin, from protocol 775.
         "resolvable_profile" ResolvableProfile = tables::PROFILE,
     }
+}
+
+/// As one append, if the value has a fixed size.
+#[inline(always)]
+fn write_pair<'a, T: Layout<'a, F>, F: Copy>(
+    head: u16,
+    value: &T,
+    form: F,
+    out: &mut impl Sink,
+) -> Verdict {
+    let size = T::fixed_size(form).map(|size| size_of_val(&head) + size);
+    let batched = out.batch(size, |out| head.write(out, ()).and(value.write(out, form)));
+    batched.unwrap_or_else(|| head.write(out, ()).and(value.write(out, form)))
 }
 
 #[inline(always)]

@@ -1,0 +1,112 @@
+//! The pass that checks a list's entries, and may read them on the way.
+
+use core::mem::ManuallyDrop;
+
+use super::{END, Entries, Entry, Value, ValueType};
+use crate::ErrorKind;
+use crate::modern::{Sizing, tables::shared_id};
+use crate::wire::{EntityId, List, Parsed, Quiet, Slot, Trace, VarInt};
+
+/// Checks a body up to its terminator, the end of the input, or the start of a tail.
+#[inline(always)]
+pub(super) fn check<'a>(
+    input: &'a [u8],
+    sizing: Sizing<'a>,
+    trace: &mut impl Trace,
+) -> Parsed<'a, (EntityId, Entries<'a>)> {
+    let (list, entity_id) = trace.field("entity_id", input, VarInt)?;
+    let mark = trace.enter("entries", list);
+    let (rest, count) = entries(list, sizing, trace, skip_one_byte_value, |_, _| {})?;
+    trace.leave(mark, rest);
+    let checked = &list[..list.len() - rest.len()];
+    Ok((
+        rest,
+        (entity_id, List::from_checked(checked, count, sizing)?),
+    ))
+}
+
+/// Checks a body with no tail, and shows `visit` each entry before the next is checked.
+#[inline(always)]
+pub(super) fn read<'a>(
+    input: &'a [u8],
+    sizing: Sizing<'a>,
+    visit: impl FnMut(Slot, &Value<'a>),
+) -> Parsed<'a, EntityId> {
+    let (list, entity_id) = Quiet.field("entity_id", input, VarInt)?;
+    let (rest, _) = entries(list, sizing, &mut Quiet, |_| None, visit)?;
+    let (rest, _end) = Quiet.field::<u8, _>("end", rest, ())?;
+    Ok((rest, entity_id))
+}
+
+/// Counts the entries, and shows `visit` each that `skip` does not step over. A decoded value owns
+/// nothing, and is never dropped: that would keep it in memory.
+#[inline(always)]
+fn entries<'a, T: Trace>(
+    mut input: &'a [u8],
+    sizing: Sizing<'a>,
+    trace: &mut T,
+    skip: impl Fn(&'a [u8]) -> Option<&'a [u8]>,
+    mut visit: impl FnMut(Slot, &Value<'a>),
+) -> Parsed<'a, usize> {
+    let mut count = 0;
+    while input.first().is_some_and(|&index| index != END) {
+        let quickly = if T::EVERY_FIELD {
+            None
+        } else {
+            skip(input).or_else(
+                #[inline(always)]
+                || {
+                    Value::parse_common(
+                        input,
+                        #[inline(always)]
+                        |rest, index, value| {
+                            visit(index, &ManuallyDrop::new(value));
+                            Some(rest)
+                        },
+                        |_| None,
+                    )
+                },
+            )
+        };
+        input = match quickly {
+            Some(rest) => rest,
+            // A trace cannot back out of a field that has failed, so a quiet parse goes first.
+            None => match &*ManuallyDrop::new(Entry::parse_any(
+                input,
+                &sizing.for_one_value(),
+                &mut Quiet,
+            )) {
+                Err(nom::Err::Error(ErrorKind::Unsized { .. })) if sizing.keeps_tail => break,
+                _ if T::EVERY_FIELD => {
+                    trace
+                        .element(count, input, |trace| {
+                            Entry::parse_any(input, &sizing, trace)
+                        })?
+                        .0
+                }
+                Ok((rest, entry)) => {
+                    visit(entry.index, &entry.value);
+                    rest
+                }
+                Err(error) => return Err(error.clone()),
+            },
+        };
+        count += 1;
+    }
+    Ok((input, count))
+}
+
+/// What follows a boolean, a byte or a small int. One test of a bit covers most entries, where a
+/// jump by type costs twice as much.
+#[inline(always)]
+fn skip_one_byte_value(input: &[u8]) -> Option<&[u8]> {
+    const ONE_BYTE: u32 = 1 << shared_id(ValueType::Boolean)
+        | 1 << shared_id(ValueType::Byte)
+        | 1 << shared_id(ValueType::Int);
+    match input {
+        [_, serializer @ 0..32, 0..0x80, rest @ ..] if ONE_BYTE >> serializer & 1 != 0 => {
+            Some(rest)
+        }
+        _ => None,
+    }
+}
