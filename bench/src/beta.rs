@@ -81,13 +81,18 @@ pub fn run(table: &Table) {
     ];
     for (name, Stream { bytes, packets }) in &streams {
         let floor = &mut || bare::read_all(black_box(bytes));
-        table.race(
-            &format!("Beta packet, every field read: {name}"),
-            *packets,
-            Goal::Within(1.15),
-            &mut || read_all(decoder, black_box(bytes)),
-            ("bare parser", floor),
-        );
+        for (way, read) in [
+            ("for_each", visit_all as fn(&mut _, &_) -> _),
+            ("next", read_all),
+        ] {
+            table.race(
+                &format!("Beta packet, every field read, `{way}`: {name}"),
+                *packets,
+                Goal::Within(1.15),
+                &mut || read(decoder, black_box(bytes)),
+                ("bare parser", floor),
+            );
+        }
         table.beside(
             &format!("Beta packet, boundary only: {name}"),
             Goal::Faster(2.0),
@@ -120,6 +125,16 @@ pub fn run(table: &Table) {
             packets,
             &mut || read_all(decoder, bytes),
         );
+        table.alone(
+            &format!("Beta packet, decoded and moved out: all of {name}"),
+            packets,
+            &mut || take_all(decoder, bytes),
+        );
+        table.alone(
+            &format!("Beta packet, boundary only: all of {name}"),
+            packets,
+            &mut || count_boundaries(decoder, bytes),
+        );
         let buffer = &mut BytesMut::new();
         table.alone(
             &format!("Beta packet, copied in and split off as a frame: all of {name}"),
@@ -136,6 +151,23 @@ fn read_all(decoder: &mut Decoder<ToClient>, input: &[u8]) -> u64 {
         total = sum!(total, fields(packet));
     }
     assert!(packets.rest().is_empty());
+    total
+}
+
+#[inline(never)]
+fn visit_all(decoder: &mut Decoder<ToClient>, input: &[u8]) -> u64 {
+    let (mut packets, mut total) = (decoder.packets(input), 0);
+    let visited = packets.for_each(|packet| total = sum!(total, fields(packet)));
+    assert!(visited.is_ok() && packets.rest().is_empty());
+    total
+}
+
+#[inline(never)]
+fn take_all(decoder: &mut Decoder<ToClient>, mut input: &[u8]) -> u64 {
+    let mut total = 0;
+    while let Some(packet) = decoder.decode(&mut input).unwrap() {
+        total = sum!(total, fields(&packet));
+    }
     total
 }
 
@@ -184,13 +216,12 @@ fn tracker(tracker: &Tracker<'_>) -> u64 {
 }
 
 #[inline(never)]
-fn count_boundaries(decoder: &mut Decoder<ToClient>, mut input: &[u8]) -> u64 {
-    let mut count = 0;
-    while let Some(length) = decoder.boundary(input).unwrap() {
-        input = &input[length..];
+fn count_boundaries(decoder: &mut Decoder<ToClient>, input: &[u8]) -> u64 {
+    let (mut boundaries, mut count) = (decoder.boundaries(input), 0);
+    while boundaries.next().unwrap().is_some() {
         count += 1;
     }
-    assert!(input.is_empty());
+    assert!(boundaries.rest().is_empty());
     count
 }
 

@@ -12,17 +12,23 @@ struct Variant {
     name: String,
     pattern: TokenStream,
     fields: Fields,
+    /// Whether its code goes in the caller's loop, and not behind a call.
+    is_inline: bool,
 }
 
 impl Variant {
     fn new(variant: &syn::Variant) -> syn::Result<Self> {
         let mut id = variant.discriminant.as_ref().map(|(_, id)| id.clone());
+        let mut is_frequent = false;
         for attribute in variant.attrs.iter().filter(|a| a.path().is_ident("wire")) {
             attribute.parse_nested_meta(|meta| {
-                if !meta.path.is_ident("id") {
-                    return Err(meta.error("expected `id = …`"));
+                if meta.path.is_ident("id") {
+                    id = Some(meta.value()?.parse()?);
+                } else if meta.path.is_ident("frequent") {
+                    is_frequent = true;
+                } else {
+                    return Err(meta.error("expected `id = …` or `frequent`"));
                 }
-                id = Some(meta.value()?.parse()?);
                 Ok(())
             })?;
         }
@@ -32,6 +38,7 @@ impl Variant {
             id,
             name: snake_case(ident),
             pattern: fields.pattern(&quote!(Self::#ident)),
+            is_inline: is_frequent || fields.is_small(),
             fields,
         })
     }
@@ -43,6 +50,7 @@ impl Variant {
             name,
             pattern,
             fields,
+            ..
         } = self;
         let (inline, tuple) = (inline(), fields.tuple());
         let parse = fields.parse(&tuple);
@@ -67,6 +75,7 @@ impl Variant {
             name,
             pattern,
             fields,
+            ..
         } = self;
         let (body, body_size) = (fields.write(), fields.fixed_size());
         let write = quote!({
@@ -74,8 +83,12 @@ impl Variant {
             let __variant = __out.enter(#name);
             #body.map(|()| __out.leave(__variant))
         });
-        if !fields.is_small() {
-            return quote!(#pattern => ::mobwire::wire::apart(|| #write),);
+        if !self.is_inline {
+            // Returned as it is, the verdict would pass through memory in every arm.
+            return quote!(#pattern => {
+                ::mobwire::wire::apart(|| #write)?;
+                ::mobwire::wire::Verdict::Ok(())
+            });
         }
         let id_size = quote!(<#repr as ::mobwire::Layout<_>>::fixed_size(#tag_form));
         let write = batched(
@@ -109,7 +122,7 @@ pub(crate) fn bodies(
     let parse_arms = |small| {
         variants
             .iter()
-            .filter(move |v| v.fields.is_small() == small)
+            .filter(move |v| v.is_inline == small)
             .map(Variant::parse_arm)
     };
     let (small_arms, large_arms) = (parse_arms(true), parse_arms(false));

@@ -17,7 +17,9 @@ pub use codec::Codec;
 pub use dialect::Dialect;
 pub use item::{Item, ItemSlot};
 pub use packet::{Clientbound, Serverbound};
-pub use stream::{DEFAULT_PACKET_LIMIT, Decoder, Flow, Frame, Packets, ToClient, ToServer};
+pub use stream::{
+    Boundaries, DEFAULT_PACKET_LIMIT, Decoder, Flow, Frame, Packets, ToClient, ToServer,
+};
 pub use units::{Delta, Fixed};
 
 pub use crate::wire::{Angle, Speed, Velocity};

@@ -21,7 +21,7 @@ use crate::{Layout, model};
 /// Packets that can own memory come first in each list, so that dropping any other is one comparison
 /// instead of a second unpredictable jump.
 macro_rules! packets {
-    ($(#[$attribute:meta])* $name:ident { $($id:literal $variant:ident($(#[$form:meta])? $body:ty),)* }) => {
+    ($(#[$attribute:meta])* $name:ident { $($(#[$hint:meta])? $id:literal $variant:ident($(#[$form:meta])? $body:ty),)* }) => {
         #[model]
         #[derive(Layout)]
         #[cfg_attr(feature = "serde", serde(tag = "packet"))]
@@ -30,6 +30,7 @@ macro_rules! packets {
         pub enum $name<'a> {$(
             #[doc = concat!("Id ", stringify!($id), ".")]
             #[wire(id = $id)]
+            $(#[$hint])?
             $variant($(#[$form])? $body),
         )*}
 
@@ -53,6 +54,7 @@ packets! {
         0x15 SpawnItem(#[wire(form = dialect)] SpawnItem<'a>),
         0x18 SpawnMob(SpawnMob<'a>),
         0x19 SpawnPainting(SpawnPainting<'a>),
+        #[wire(frequent)]
         0x28 EntityMetadata(EntityMetadata<'a>),
         0x33 ChunkData(#[wire(form = dialect)] ChunkData<'a>),
         0x34 MultiBlockChange(#[wire(form = dialect)] MultiBlockChange<'a>),

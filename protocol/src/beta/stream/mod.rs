@@ -1,11 +1,13 @@
 //! Cutting a byte stream into packets.
 
+mod boundaries;
 mod flow;
 mod frame;
 mod packets;
 
 use core::{fmt, marker::PhantomData, mem};
 
+pub use boundaries::Boundaries;
 use bytes::BytesMut;
 pub use flow::{Flow, ToClient, ToServer};
 pub use frame::Frame;
@@ -103,13 +105,30 @@ impl<F: Flow> Decoder<F> {
         Packets::new(self, input)
     }
 
+    /// Cuts the whole packets at the front of `input` apart, as [`boundary`](Self::boundary) would.
+    #[inline]
+    pub fn boundaries<'a>(&mut self, input: &'a [u8]) -> Boundaries<'_, 'a, F> {
+        Boundaries::new(self, input)
+    }
+
     /// Decodes the packet at the front of `input`, and moves `input` past it. For a run of packets,
     /// [`packets`](Self::packets) is several times faster.
     pub fn decode<'a>(&mut self, input: &mut &'a [u8]) -> Result<Option<F::Packet<'a>>, Error> {
-        let mut packets = self.packets(input);
-        let packet = packets.next()?.cloned();
-        *input = packets.rest();
-        Ok(packet)
+        if self.wanted != 0 && self.boundary(input)?.is_none() {
+            return Ok(None);
+        }
+        let (whole, window) = (*input, self.within_limit(input));
+        F::Packet::parse_then(
+            window,
+            self.dialect,
+            &mut Quiet,
+            #[inline(always)]
+            |rest, packet| {
+                *input = &whole[window.len() - rest.len()..];
+                Ok(Some(packet))
+            },
+            |_| self.boundary(whole).map(|_| None),
+        )
     }
 
     /// The length of the packet at the front of `input`. It is checked as if it were
