@@ -1,5 +1,5 @@
-//! The floor: a slice parser for Beta's ten entity packets. It builds no values, names no fields and
-//! cannot wait for more bytes.
+//! The floors: slice parsers for Beta's ten entity packets and for six types of modern entity data.
+//! They build no values, name no fields and cannot wait for more bytes.
 
 use crate::race::sum;
 
@@ -92,8 +92,51 @@ fn tracker(input: &mut &[u8]) -> Option<u64> {
     }
 }
 
+/// The sum of every entity id, index and value, in protocol 775.
+#[inline(never)]
+pub fn read_entity_data(bodies: &[Vec<u8>]) -> u64 {
+    let add = |total, body: &Vec<u8>| sum!(total, entity_data(&mut &body[..]).unwrap());
+    bodies.iter().fold(0, add)
+}
+
 #[inline(always)]
-pub fn take<'a, const N: usize>(input: &mut &'a [u8]) -> Option<&'a [u8; N]> {
+fn entity_data(input: &mut &[u8]) -> Option<u64> {
+    let mut total = sum!(var_int(input)?);
+    loop {
+        let index = byte(input)? as u8;
+        if index == 0xff {
+            return input.is_empty().then_some(total);
+        }
+        let value = match byte(input)? {
+            0 => sum!(byte(input)?),
+            1 | 20 => sum!(var_int(input)?),
+            3 => sum!(int(input)? as u32),
+            4 => {
+                let length = usize::try_from(var_int(input)?).ok()?;
+                sum!(str::from_utf8(input.split_off(..length)?).ok()?.len())
+            }
+            8 => sum!(byte(input)? != 0),
+            _ => return None,
+        };
+        total = sum!(total, index, value);
+    }
+}
+
+#[inline(always)]
+fn var_int(input: &mut &[u8]) -> Option<i32> {
+    let mut value = 0;
+    for shift in [0, 7, 14, 21, 28] {
+        let byte = byte(input)?;
+        value |= i32::from(byte & 0x7f) << shift;
+        if byte >= 0 {
+            return Some(value);
+        }
+    }
+    None
+}
+
+#[inline(always)]
+fn take<'a, const N: usize>(input: &mut &'a [u8]) -> Option<&'a [u8; N]> {
     let bytes;
     (bytes, *input) = input.split_first_chunk()?;
     Some(bytes)

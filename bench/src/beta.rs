@@ -81,18 +81,13 @@ pub fn run(table: &Table) {
     ];
     for (name, Stream { bytes, packets }) in &streams {
         let floor = &mut || bare::read_all(black_box(bytes));
-        for (way, read) in [
-            ("for_each", visit_all as fn(&mut _, &_) -> _),
-            ("next", read_all),
-        ] {
-            table.race(
-                &format!("Beta packet, every field read, `{way}`: {name}"),
-                *packets,
-                Goal::Within(1.15),
-                &mut || read(decoder, black_box(bytes)),
-                ("bare parser", floor),
-            );
-        }
+        table.race(
+            &format!("Beta packet, every field read: {name}"),
+            *packets,
+            Goal::Within(1.15),
+            &mut || read_all(decoder, black_box(bytes)),
+            ("bare parser", floor),
+        );
         table.beside(
             &format!("Beta packet, boundary only: {name}"),
             Goal::Faster(2.0),
@@ -151,14 +146,6 @@ fn read_all(decoder: &mut Decoder<ToClient>, input: &[u8]) -> u64 {
         total = sum!(total, fields(packet));
     }
     assert!(packets.rest().is_empty());
-    total
-}
-
-#[inline(never)]
-fn visit_all(decoder: &mut Decoder<ToClient>, input: &[u8]) -> u64 {
-    let (mut packets, mut total) = (decoder.packets(input), 0);
-    let visited = packets.for_each(|packet| total = sum!(total, fields(packet)));
-    assert!(visited.is_ok() && packets.rest().is_empty());
     total
 }
 

@@ -8,7 +8,8 @@ use mobwire::sync::Update;
 use mobwire::wire::{EntityId, Float, Slot};
 use mobwire::{Decode, Encode};
 
-use crate::race::{Table, sum};
+use crate::bare;
+use crate::race::{Goal, Table, sum};
 
 /// The version that azalea speaks.
 pub const PROTOCOL: Protocol = Protocol::V775;
@@ -76,13 +77,23 @@ pub fn run(table: &Table) {
             table.race(
                 &title,
                 bodies.len(),
-                crate::race::Goal::Faster(8.0),
+                Goal::Faster(8.0),
                 ours,
                 ("azalea-protocol", &mut || azalea(black_box(&bodies))),
             );
             #[cfg(not(feature = "azalea"))]
             table.alone(&title, bodies.len(), ours);
         }
+
+        table.race(
+            &format!("Entity data, every value read, folded: {name}"),
+            bodies.len(),
+            Goal::None,
+            &mut || fold_all(black_box(&bodies), black_box(PROTOCOL)),
+            ("bare parser", &mut || {
+                bare::read_entity_data(black_box(&bodies))
+            }),
+        );
 
         let built = |body| {
             EntityData::decode_with(body, PROTOCOL).map(|data| {

@@ -11,6 +11,13 @@ use crate::race::{Table, sum};
 
 const THRESHOLD: Option<usize> = Some(256);
 
+/// Cargo builds flate2 once, and azalea asks it for a faster inflater than valence does.
+#[cfg(feature = "peers")]
+const VALENCE: &str = match cfg!(feature = "azalea") {
+    true => "valence_protocol, given azalea's zlib-rs",
+    false => "valence_protocol",
+};
+
 /// What one read from a socket gives.
 const PIECE: usize = 16 << 10;
 
@@ -71,24 +78,7 @@ pub fn run(table: &Table) {
                 packets.len(),
                 goal,
                 ours,
-                ("valence_protocol", &mut || valence(peer, black_box(stream))),
-            );
-        }
-        #[cfg(feature = "peers")]
-        if name == "compressed" {
-            // Cargo gives valence our inflater here. Built alone, it has this one.
-            let zlib = zlib_streams(stream);
-            let inflate = &mut || miniz(black_box(&zlib));
-            let goal = crate::race::Goal::Faster(2.0);
-            table.beside(
-                &title,
-                goal,
-                (packets.len(), ours),
-                (
-                    "miniz_oxide, valence's own inflater, alone",
-                    packets.len(),
-                    inflate,
-                ),
+                (VALENCE, &mut || valence(peer, black_box(stream))),
             );
         }
         #[cfg(not(feature = "peers"))]
@@ -132,35 +122,4 @@ fn valence(decoder: &mut valence_protocol::PacketDecoder, stream: &[u8]) -> u64 
         }
     }
     total
-}
-
-/// The zlib data of each compressed frame, and its inflated size.
-#[cfg(feature = "peers")]
-fn zlib_streams(mut stream: &[u8]) -> Vec<(&[u8], usize)> {
-    use mobwire::wire::{Length, VarInt};
-
-    let next = || {
-        let content;
-        (stream, content) = VarInt.parse_bytes(stream).ok()?;
-        VarInt.parse_length(content, "bytes").ok()
-    };
-    std::iter::from_fn(next)
-        .filter(|&(_, size)| size > 0)
-        .collect()
-}
-
-#[cfg(feature = "peers")]
-#[inline(never)]
-fn miniz(frames: &[(&[u8], usize)]) -> u64 {
-    let mut out = vec![0; frames.iter().map(|frame| frame.1).max().unwrap()];
-    let inflate = |&(data, size): &(&[u8], usize)| {
-        miniz_oxide::inflate::decompress_slice_iter_to_slice(
-            &mut out[..size],
-            [data].into_iter(),
-            true,
-            false,
-        )
-        .unwrap() as u64
-    };
-    frames.iter().map(inflate).sum()
 }

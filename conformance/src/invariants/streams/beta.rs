@@ -2,8 +2,8 @@
 
 use bytes::BytesMut;
 use mobwire::beta::{Decoder, Dialect, Flow, ToClient, ToServer};
-use mobwire::wire::{Direction, Quiet, Tagged};
-use mobwire::{Decode, Encode, Error, Layout};
+use mobwire::wire::{Direction, Tagged};
+use mobwire::{Decode, Encode, Error};
 use mobwire_vectors::captures::{BETA_RETROAPI, BETA_VANILLA};
 
 use super::pieces;
@@ -53,7 +53,7 @@ fn compare<F: Flow>(decoder: Decoder<F>, cuts: u8, stream: &[u8]) -> Tally {
         )
     });
     let whole = read(by_slices, &mut [stream].into_iter());
-    for reader in [by_slices, by_visits, by_boundaries, by_packets, by_frames] {
+    for reader in [by_slices, by_boundaries, by_packets, by_frames] {
         assert_eq!(
             read(reader, &mut pieces(stream, cuts)),
             whole,
@@ -95,27 +95,6 @@ fn by_slices<F: Flow>(
     }
     drop(buffer.split_to(buffer.len() - left));
     Ok(())
-}
-
-fn by_visits<F: Flow>(
-    decoder: &mut Decoder<F>,
-    buffer: &mut BytesMut,
-    seen: &mut Transcript,
-) -> Result<(), Error> {
-    let (dialect, mut unseen) = (decoder.dialect(), &buffer[..]);
-    let mut packets = decoder.packets(unseen);
-    let verdict = packets.for_each(|packet| {
-        // A visit is not told its packet's size.
-        let before = unseen.len();
-        (unseen, _) = F::Packet::parse(unseen, dialect, &mut Quiet).expect("it was visited");
-        let encoded = packet
-            .to_vec_with(dialect)
-            .expect("what was read can be sent");
-        seen.push((before - unseen.len(), encoded));
-    });
-    assert_eq!(packets.rest(), unseen);
-    drop(buffer.split_to(buffer.len() - unseen.len()));
-    verdict
 }
 
 fn by_boundaries<F: Flow>(

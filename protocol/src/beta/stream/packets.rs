@@ -42,42 +42,28 @@ impl<'d, 'a, F: Flow> Packets<'d, 'a, F> {
     #[expect(clippy::should_implement_trait, reason = "it lends, and it can fail")]
     pub fn next(&mut self) -> Result<Option<&F::Packet<'a>>, Error> {
         loop {
-            if let Some(rest) = parse_into::<F>(&mut self.current, self.window, self.dialect) {
-                self.window = rest;
+            let is_whole = F::Packet::parse_then(
+                self.window,
+                self.dialect,
+                &mut Quiet,
+                #[inline(always)]
+                |rest, packet| {
+                    self.window = rest;
+                    self.current = ManuallyDrop::new(packet);
+                    true
+                },
+                |_| false,
+            );
+            if is_whole {
                 return Ok(Some(&self.current));
             }
-            if !self.move_window()? {
+            let rest = self.rest();
+            if self.decoder.boundary(rest)?.is_none() {
                 return Ok(None);
             }
+            self.window = self.decoder.within_limit(rest);
+            self.window_end = self.input.len() - rest.len() + self.window.len();
         }
-    }
-
-    /// Calls `visit` with each packet that [`next`](Self::next) would give, a little faster.
-    #[inline(always)]
-    pub fn for_each(&mut self, mut visit: impl FnMut(&F::Packet<'a>)) -> Result<(), Error> {
-        // Apart from the packet, whose address is lent, the window can stay in registers.
-        let mut current = ManuallyDrop::new(KeepAlive {}.into());
-        while self.move_window()? {
-            let mut window = self.window;
-            while let Some(rest) = parse_into::<F>(&mut current, window, self.dialect) {
-                window = rest;
-                visit(&current);
-            }
-            self.window = window;
-        }
-        Ok(())
-    }
-
-    /// Starts the window at the next packet, if that is all there.
-    #[inline(always)]
-    fn move_window(&mut self) -> Result<bool, Error> {
-        let rest = self.rest();
-        if self.decoder.boundary(rest)?.is_none() {
-            return Ok(false);
-        }
-        self.window = self.decoder.within_limit(rest);
-        self.window_end = self.input.len() - rest.len() + self.window.len();
-        Ok(true)
     }
 
     /// The bytes after the last packet that was given.
@@ -85,23 +71,4 @@ impl<'d, 'a, F: Flow> Packets<'d, 'a, F> {
     pub fn rest(&self) -> &'a [u8] {
         &self.input[self.window_end - self.window.len()..]
     }
-}
-
-#[inline(always)]
-fn parse_into<'a, F: Flow>(
-    place: &mut ManuallyDrop<F::Packet<'a>>,
-    window: &'a [u8],
-    dialect: Dialect,
-) -> Option<&'a [u8]> {
-    F::Packet::parse_then(
-        window,
-        dialect,
-        &mut Quiet,
-        #[inline(always)]
-        |rest, packet| {
-            *place = ManuallyDrop::new(packet);
-            Some(rest)
-        },
-        |_| None,
-    )
 }
