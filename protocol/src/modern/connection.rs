@@ -95,7 +95,7 @@ impl Connection {
     ///
     /// `Ok(None)` asks for more, and has consumed only empty frames. After an error the faulty
     /// frame is at the front of `input`, and the state is as it was.
-    #[inline]
+    #[inline(always)]
     pub fn decode<'i: 'a, 'a>(
         &'a mut self,
         direction: Direction,
@@ -107,7 +107,7 @@ impl Connection {
     }
 
     /// [`decode`](Self::decode), with the frame too, for a proxy to forward as it came.
-    #[inline]
+    #[inline(always)]
     pub fn decode_framed<'i: 'a, 'a>(
         &'a mut self,
         direction: Direction,
@@ -116,34 +116,72 @@ impl Connection {
         if input.is_empty() {
             return Ok(None);
         }
-        let mut follower = self.follower;
-        follower.ensure_readable(direction)?;
-        let next = (self.decoder).next_frame(input, follower.threshold.is_some())?;
+        self.follower.ensure_readable(direction)?;
+        let next = (self.decoder).next_frame(input, self.follower.threshold.is_some())?;
         // Only now, or the verdict would depend on whether empty frames came in the same piece.
         self.refuse_legacy_ping(input.starts_with(LEGACY_PING))?;
         let Some((sent, content)) = next else {
             return Ok(None);
         };
-        if self.infers
-            && follower.threshold.is_none()
-            && self.looks_compressed(direction, sent, content)
-        {
-            follower.threshold = Some(0);
-        }
-        let is_checked = direction == Direction::Serverbound
-            || (follower.protocol()).is_none_or(|protocol| protocol.0.client_checks_threshold);
-        let least = (follower.threshold).map(|threshold| if is_checked { threshold } else { 0 });
-        let frame = self.decoder.open(sent, content, least)?;
-        if self.infers {
-            infer_play(&mut follower, direction, &frame)?;
-        }
-        let packet = follower.follow(direction, frame.id, frame.body)?;
-        // Compression starts only in login, and a frame that starts with zero settles nothing.
-        self.infers &= follower.state(direction) <= State::Login
-            || content[0] == 0 && follower.threshold.is_none();
-        self.follower = follower;
+        let (packet, frame) = if self.infers {
+            // Taken apart, so that the usual result need not pass through memory.
+            let (
+                Packet {
+                    state,
+                    protocol,
+                    kind,
+                    ..
+                },
+                frame,
+            ) = self.open_inferring(direction, sent, content)?;
+            let Frame { id, body, .. } = frame;
+            (
+                Packet {
+                    direction,
+                    state,
+                    protocol,
+                    id,
+                    kind,
+                    body,
+                },
+                frame,
+            )
+        } else {
+            let frame =
+                self.decoder
+                    .open(sent, content, least_compressed(&self.follower, direction))?;
+            (
+                self.follower.follow(direction, frame.id, frame.body)?,
+                frame,
+            )
+        };
         *input = &input[sent.len()..];
         Ok(Some((packet, frame)))
+    }
+
+    /// It works on a copy of the follower, so that an error leaves no guess behind.
+    #[cold]
+    #[inline(never)]
+    fn open_inferring<'a>(
+        &'a mut self,
+        direction: Direction,
+        sent: &'a [u8],
+        content: &'a [u8],
+    ) -> Result<(Packet<'a>, Frame<'a>), Error> {
+        let mut follower = self.follower;
+        if follower.threshold.is_none() && self.looks_compressed(direction, sent, content) {
+            follower.threshold = Some(0);
+        }
+        let frame = self
+            .decoder
+            .open(sent, content, least_compressed(&follower, direction))?;
+        infer_play(&mut follower, direction, &frame)?;
+        let packet = follower.follow(direction, frame.id, frame.body)?;
+        // Compression starts only in login, and a frame that starts with zero settles nothing.
+        self.infers = follower.state(direction) <= State::Login
+            || content[0] == 0 && follower.threshold.is_none();
+        self.follower = follower;
+        Ok((packet, frame))
     }
 
     /// For the end of a direction: fails if `rest`, the bytes not consumed, is the start of a frame.
@@ -184,13 +222,11 @@ impl Connection {
         body: &[u8],
         out: &mut impl Buffer,
     ) -> Result<(), Error> {
-        let mut follower = self.follower;
-        follower.follow(direction, id, body)?;
-        // Set Compression itself goes out in the framing that it ends.
-        self.encoder
-            .encode(id, body, self.follower.threshold, out)?;
-        self.follower = follower;
-        Ok(())
+        self.follower.follow_sent(
+            (direction, id, body),
+            #[inline(always)]
+            |threshold| self.encoder.encode(id, body, threshold, out),
+        )
     }
 
     #[inline]
@@ -226,6 +262,14 @@ impl Connection {
         };
         !is_plain
     }
+}
+
+/// The size below which the reader of that direction refuses a compressed packet.
+#[inline(always)]
+fn least_compressed(follower: &Follower, direction: Direction) -> Option<usize> {
+    let is_checked = direction == Direction::Serverbound
+        || (follower.protocol()).is_none_or(|protocol| protocol.0.client_checks_threshold);
+    (follower.threshold).map(|threshold| if is_checked { threshold } else { 0 })
 }
 
 /// In protocol 763 the client enters play without a word.

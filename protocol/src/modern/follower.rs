@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::ids::{self, Ids};
 use super::{Handshake, Intent, Kind, Packet, Protocol, SetCompression};
 use crate::wire::Direction::{self, Clientbound, Serverbound};
 use crate::{Decode, Error, ErrorKind, model};
@@ -121,21 +122,50 @@ impl Follower {
 
     /// The id of a packet in that direction's present state, if it has one there.
     pub fn id_of(&self, direction: Direction, kind: Kind) -> Option<i32> {
-        let known = self.ids(direction).iter().find(|(_, known)| *known == kind);
-        known.map(|(id, _)| *id)
+        self.ids(direction).id_of(kind)
     }
 
     /// What an id means in that direction's present state, if this crate knows.
     #[inline]
     pub fn kind_of(&self, direction: Direction, id: i32) -> Option<Kind> {
-        let known = self.ids(direction).iter().find(|(known, _)| *known == id);
-        known.map(|(_, kind)| *kind)
+        self.ids(direction).kind_of(id)
     }
 
     /// Takes the next packet of one direction. An error's offset counts from the start of `body`.
-    #[inline]
+    #[inline(always)]
     pub fn follow<'a>(
         &mut self,
+        direction: Direction,
+        id: i32,
+        body: &'a [u8],
+    ) -> Result<Packet<'a>, Error> {
+        let packet = self.identify(direction, id, body)?;
+        if may_change_state(&packet) {
+            *self = self.after(&{ packet })?;
+        }
+        Ok(packet)
+    }
+
+    /// Follows a packet if `send` succeeds, which is given the threshold from before it: Set
+    /// Compression goes out in the framing that it ends.
+    #[cfg(feature = "zlib")]
+    #[inline(always)]
+    pub(super) fn follow_sent(
+        &mut self,
+        (direction, id, body): (Direction, i32, &[u8]),
+        send: impl FnOnce(Option<usize>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let packet = self.identify(direction, id, body)?;
+        if !may_change_state(&packet) {
+            return send(self.threshold);
+        }
+        let next = self.after(&{ packet })?;
+        send(self.threshold).map(|()| *self = next)
+    }
+
+    #[inline(always)]
+    fn identify<'a>(
+        &self,
         direction: Direction,
         id: i32,
         body: &'a [u8],
@@ -144,25 +174,17 @@ impl Follower {
         if id < 0 {
             return Err(Error::new(ErrorKind::unknown("packet id", id), 0, ""));
         }
-        let packet = Packet {
+        Ok(Packet {
             direction,
             state: self.state(direction),
             protocol: self.protocol(),
             id,
             kind: self.kind_of(direction, id),
             body,
-        };
-        let leaves_play = matches!(
-            packet.kind,
-            Some(Kind::StartConfiguration | Kind::AcknowledgeConfiguration)
-        );
-        if packet.state != State::Play || leaves_play {
-            *self = self.after(&packet)?;
-        }
-        Ok(packet)
+        })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn ensure_readable(&self, direction: Direction) -> Result<(), Error> {
         let reason = match (self.state(direction), direction) {
             _ if self.is_encrypted(direction) => {
@@ -176,41 +198,16 @@ impl Follower {
         Err(Error::new(ErrorKind::Invalid { reason }, 0, ""))
     }
 
-    #[inline]
-    fn ids(&self, direction: Direction) -> &'static [(i32, Kind)] {
+    #[inline(always)]
+    fn ids(&self, direction: Direction) -> &'static Ids {
         match (self.state(direction), direction, self.protocol) {
             (State::Play, Clientbound, Ok(protocol)) => protocol.0.clientbound_play,
             (State::Play, Serverbound, Ok(protocol)) => protocol.0.serverbound_play,
-            (State::Handshake, Serverbound, _) => &[(0, Kind::Handshake)],
-            (State::Login, Clientbound, _) => &[
-                (0, Kind::Disconnect),
-                (1, Kind::EncryptionRequest),
-                (2, Kind::LoginSuccess),
-                (3, Kind::SetCompression),
-                (4, Kind::LoginQuery),
-            ],
-            (State::Login, Serverbound, protocol) => {
-                const IDS: &[(i32, Kind)] = &[
-                    (0, Kind::LoginStart),
-                    (1, Kind::EncryptionResponse),
-                    (2, Kind::LoginAnswer),
-                    (3, Kind::LoginAcknowledged),
-                ];
-                let lacks_last = protocol.is_ok_and(|protocol| !protocol.0.has_configuration);
-                &IDS[..IDS.len() - usize::from(lacks_last)]
-            }
-            (State::Configuration, Clientbound, _) => &[
-                (1, Kind::CustomPayload),
-                (2, Kind::Disconnect),
-                (3, Kind::FinishConfiguration),
-            ],
-            (State::Configuration, Serverbound, _) => {
-                &[(2, Kind::CustomPayload), (3, Kind::FinishConfiguration)]
-            }
-            _ => &[],
+            (state, ..) => ids::before_play(state, direction, self.protocol()),
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn after(mut self, packet: &Packet<'_>) -> Result<Self, Error> {
         let Some(kind) = packet.kind else {
@@ -277,6 +274,16 @@ impl Follower {
         self.protocol
             .map_err(|number| ErrorKind::unknown("protocol", number.unwrap_or_default()))
     }
+}
+
+#[inline(always)]
+fn may_change_state(packet: &Packet<'_>) -> bool {
+    use Kind::{AcknowledgeConfiguration, StartConfiguration};
+    packet.state != State::Play
+        || matches!(
+            packet.kind,
+            Some(StartConfiguration | AcknowledgeConfiguration)
+        )
 }
 
 impl Default for Follower {

@@ -20,6 +20,7 @@ pub mod entity_data;
 mod follower;
 #[cfg(feature = "zlib")]
 pub mod frame;
+mod ids;
 mod lifetime;
 mod motion;
 mod packet;

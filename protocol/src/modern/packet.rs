@@ -59,6 +59,8 @@ macro_rules! messages {
         }
 
         impl Kind {
+            pub(super) const COUNT: usize = [$($name,)* $($passed_name,)*].len();
+
             /// The name in snake case.
             pub const fn name(self) -> &'static str {
                 match self {
@@ -71,10 +73,10 @@ macro_rules! messages {
             fn open<'a>(self, packet: &Packet<'a>) -> Result<Option<Message<'a>>, Error> {
                 let $direction = packet.direction;
                 let $protocol = || packet.protocol.ok_or_else(|| Error::new(NO_PROTOCOL, 0, self.name()));
-                Ok(Some(match self {
-                    $(Self::$opened => Message::$opened(<$body>::decode_with(packet.body, $form)?),)*
-                    _ => return Ok(None),
-                }))
+                match self {
+                    $(Self::$opened => <$body>::decode_with(packet.body, $form).map(|body| Some(Message::$opened(body))),)*
+                    _ => Ok(None),
+                }
             }
         }
 

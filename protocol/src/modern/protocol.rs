@@ -3,8 +3,9 @@
 use core::{fmt, hash};
 
 use super::entity_data::ValueType;
+use super::ids::Ids;
 use super::shape::Shape;
-use super::{Discriminator, Kind, tables};
+use super::{Discriminator, tables};
 use crate::ErrorKind;
 use crate::wire::nbt::Root;
 
@@ -68,8 +69,8 @@ pub(super) struct Table {
     pub(super) number: i32,
     pub(super) game_version: &'static str,
 
-    pub(super) clientbound_play: &'static [(i32, Kind)],
-    pub(super) serverbound_play: &'static [(i32, Kind)],
+    pub(super) clientbound_play: &'static Ids,
+    pub(super) serverbound_play: &'static Ids,
     /// Whether the configuration state exists, and transfers with it.
     pub(super) has_configuration: bool,
     /// Whether the client, like the server, refuses a packet compressed below the threshold.

@@ -1,6 +1,7 @@
 //! One table for each version. A later one lists what has changed.
 
 use super::entity_data::ValueType as Type;
+use super::ids::Ids;
 use super::protocol::Table;
 use super::shape::{Part::*, Shape};
 use super::{Discriminator, Kind};
@@ -11,7 +12,7 @@ const NAMED: Root = Root::NAMED.budgeted();
 pub(super) const V763: Table = Table {
     number: 763,
     game_version: "1.20.1",
-    clientbound_play: &[
+    clientbound_play: &Ids::new(&[
         (0x00, Kind::BundleDelimiter),
         (0x01, Kind::SpawnEntity),
         (0x08, Kind::BlockEntityData),
@@ -22,8 +23,8 @@ pub(super) const V763: Table = Table {
         (0x41, Kind::Respawn),
         (0x52, Kind::EntityData),
         (0x59, Kind::SetPassengers),
-    ],
-    serverbound_play: &[(0x0d, Kind::CustomPayload)],
+    ]),
+    serverbound_play: &Ids::new(&[(0x0d, Kind::CustomPayload)]),
     has_configuration: false,
     client_checks_threshold: false,
     packs_velocity: false,
@@ -54,7 +55,7 @@ pub(super) const V763: Table = Table {
 pub(super) const V767: Table = Table {
     number: 767,
     game_version: "1.21.1",
-    clientbound_play: &[
+    clientbound_play: &Ids::new(&[
         (0x00, Kind::BundleDelimiter),
         (0x01, Kind::SpawnEntity),
         (0x07, Kind::BlockEntityData),
@@ -66,11 +67,11 @@ pub(super) const V767: Table = Table {
         (0x58, Kind::EntityData),
         (0x5f, Kind::SetPassengers),
         (0x69, Kind::StartConfiguration),
-    ],
-    serverbound_play: &[
+    ]),
+    serverbound_play: &Ids::new(&[
         (0x0c, Kind::AcknowledgeConfiguration),
         (0x12, Kind::CustomPayload),
-    ],
+    ]),
     has_configuration: true,
     client_checks_threshold: true,
     discriminator: Discriminator::VarInt,
@@ -101,7 +102,7 @@ pub(super) const V767: Table = Table {
 pub(super) const V769: Table = Table {
     number: 769,
     game_version: "1.21.4",
-    clientbound_play: &[
+    clientbound_play: &Ids::new(&[
         (0x00, Kind::BundleDelimiter),
         (0x01, Kind::SpawnEntity),
         (0x07, Kind::BlockEntityData),
@@ -113,11 +114,11 @@ pub(super) const V769: Table = Table {
         (0x5d, Kind::EntityData),
         (0x65, Kind::SetPassengers),
         (0x70, Kind::StartConfiguration),
-    ],
-    serverbound_play: &[
+    ]),
+    serverbound_play: &Ids::new(&[
         (0x0e, Kind::AcknowledgeConfiguration),
         (0x14, Kind::CustomPayload),
-    ],
+    ]),
     painting_variant: &[Holder(&[
         VarInt,
         VarInt,
@@ -141,7 +142,7 @@ pub(super) const V769: Table = Table {
 pub(super) const V775: Table = Table {
     number: 775,
     game_version: "26.1",
-    clientbound_play: &[
+    clientbound_play: &Ids::new(&[
         (0x00, Kind::BundleDelimiter),
         (0x01, Kind::SpawnEntity),
         (0x06, Kind::BlockEntityData),
@@ -153,11 +154,11 @@ pub(super) const V775: Table = Table {
         (0x63, Kind::EntityData),
         (0x6b, Kind::SetPassengers),
         (0x76, Kind::StartConfiguration),
-    ],
-    serverbound_play: &[
+    ]),
+    serverbound_play: &Ids::new(&[
         (0x10, Kind::AcknowledgeConfiguration),
         (0x16, Kind::CustomPayload),
-    ],
+    ]),
     packs_velocity: true,
     heightmaps: &[List(&[VarInt, Array(8)])],
     serializers: serializers![
