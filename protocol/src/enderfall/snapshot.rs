@@ -56,7 +56,7 @@ enum Found<'a> {
 }
 
 impl<'a> Found<'a> {
-    #[inline]
+    #[inline(always)]
     fn bytes(self) -> Result<&'a [u8], ErrorKind> {
         match self {
             Self::Once(entry) => match entry.value() {
@@ -88,18 +88,23 @@ impl<'a> Layout<'a, (&Spec, Root)> for UpdateTag<'a> {
             return Ok((rest, Self(None)));
         }
         let mut found = [Found::Never; 3];
-        let (rest, _) = root.parse_visiting(input, trace, |entry| {
-            if let Some(key) = [ITEMS_KEY, TANKS_KEY, ANIMATION_KEY]
-                .iter()
-                .position(|key| entry.has_key(key))
-            {
-                found[key] = if let Found::Never = found[key] {
-                    Found::Once(entry)
-                } else {
-                    Found::Twice
-                };
-            }
-        })?;
+        let (rest, _) = root.parse_visiting(
+            input,
+            trace,
+            #[inline(always)]
+            |entry| {
+                if let Some(key) = [ITEMS_KEY, TANKS_KEY, ANIMATION_KEY]
+                    .iter()
+                    .position(|key| entry.has_key(key))
+                {
+                    found[key] = if let Found::Never = found[key] {
+                        Found::Once(entry)
+                    } else {
+                        Found::Twice
+                    };
+                }
+            },
+        )?;
         if let Found::Never = found[0] {
             return Ok((rest, Self(None)));
         }
@@ -161,8 +166,10 @@ fn contents<'a, 's, T: Layout<'a, &'s Spec>>(
     spec: &'s Spec,
     trace: &mut impl Trace,
 ) -> Result<T, ErrorKind> {
-    let parse = |trace: &mut _| Ok((&bytes[bytes.len()..], Trace::whole(trace, bytes, spec)?));
-    Ok(trace.nest(name, bytes, parse)?.1)
+    let mark = trace.enter(name, bytes);
+    let contents = trace.whole(bytes, spec)?;
+    trace.leave(mark, &bytes[bytes.len()..]);
+    Ok(contents)
 }
 
 /// Writes one array under its key, and gives its size.

@@ -28,17 +28,22 @@ impl<F: Family> Replica<F> {
     pub fn apply(&mut self, update: &impl Update<F>) -> Result<(), Refusal<F>> {
         // A list can bring a new slot twice, under two types.
         let (mut new_types, mut next) = (None, 0);
-        let checked = Checked::new(update, |slot, value| {
-            match self.search_from(&mut next, slot) {
+        let checked = Checked::new(
+            update,
+            #[inline(always)]
+            |slot, value| match self.search_from(&mut next, slot) {
                 Ok(index) => Some(F::type_of(F::parts(&self.entries[index]).1)),
                 Err(_) => Some(first_type::<F>(&mut new_types, slot, value)),
-            }
-        })?;
+            },
+        )?;
         next = 0;
-        checked.commit(|slot, value| match self.search_from(&mut next, slot) {
-            Ok(index) => F::assign(F::value_mut(&mut self.entries[index]), value),
-            Err(index) => self.insert(index, slot, value),
-        });
+        checked.commit(
+            #[inline(always)]
+            |slot, value| match self.search_from(&mut next, slot) {
+                Ok(index) => F::assign(F::value_mut(&mut self.entries[index]), value),
+                Err(index) => self.insert(index, slot, value),
+            },
+        );
         Ok(())
     }
 

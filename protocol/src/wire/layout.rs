@@ -145,9 +145,21 @@ pub trait Decode<'a, F: Copy = ()>: Layout<'a, F> {
     /// [`decode`](Self::decode), for a type that needs a dialect, a protocol or a spec.
     #[inline(always)]
     fn decode_with(input: &'a [u8], form: F) -> Result<Self, Error> {
-        let refuse = || Err(explain::<Self, F>(input, form));
-        let done = |rest: &[u8], value| if rest.is_empty() { Ok(value) } else { refuse() };
-        Self::parse_then(input, form, &mut Quiet, done, |_| refuse())
+        Self::parse_then(
+            input,
+            form,
+            &mut Quiet,
+            #[inline(always)]
+            |rest, value| {
+                if rest.is_empty() {
+                    return Ok(value);
+                }
+                discard(value);
+                Err(explain::<Self, F>(input, form))
+            },
+            #[inline(always)]
+            |_| Err(explain::<Self, F>(input, form)),
+        )
     }
 
     /// Decodes while telling `visit` the bytes of each field, inner fields before the one that
@@ -167,13 +179,24 @@ pub trait Decode<'a, F: Copy = ()>: Layout<'a, F> {
 impl<'a, F: Copy, T: Layout<'a, F>> Decode<'a, F> for T {}
 
 /// The fast pass keeps no names or offsets, so a refusal is parsed once more to find them.
-#[cold]
-#[inline(never)]
+#[inline(always)]
 pub(crate) fn explain<'a, T: Layout<'a, F>, F: Copy>(input: &'a [u8], form: F) -> Error {
-    let fallback = || Error::new(IMPURE, 0, T::NAME);
-    T::decode_traced(input, form, &mut |_| {})
-        .err()
-        .unwrap_or_else(fallback)
+    #[cold]
+    #[inline(never)]
+    fn locate<'a, T: Layout<'a, F>, F: Copy>(input: &'a [u8], form: F) -> Error {
+        let fallback = || Error::new(IMPURE, 0, T::NAME);
+        T::decode_traced(input, form, &mut |_| {})
+            .err()
+            .unwrap_or_else(fallback)
+    }
+    // Built in the caller's `Result`, the error would hold that in memory when it is `Ok` too.
+    *core::hint::black_box(&locate::<T, F>(input, form))
+}
+
+/// Drops a copy. Dropped in place, a value would be held in memory on the path that keeps it too.
+#[inline(always)]
+pub(super) fn discard<T>(value: T) {
+    drop(core::hint::black_box(value));
 }
 
 /// The outcome of a quiet parse that stands in for decoding `input` as a `T`.

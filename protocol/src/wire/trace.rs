@@ -7,7 +7,8 @@
 use core::ops::Range;
 
 use super::{
-    Error, ErrorKind, Layout, Parsed, Verdict, nbt::Walk, path::Path, resume::Progress, take,
+    Error, ErrorKind, Layout, Parsed, Verdict, layout::discard, nbt::Walk, path::Path,
+    resume::Progress, take,
 };
 
 /// One part of a field's path.
@@ -138,10 +139,13 @@ pub trait Trace: Hooks {
         form: F,
     ) -> Result<T, ErrorKind> {
         let (rest, value) = T::parse(bytes, form, self)?;
-        if !rest.is_empty() {
-            self.refuse::<()>(rest, ErrorKind::TrailingBytes { count: rest.len() })?;
+        if rest.is_empty() {
+            return Ok(value);
         }
-        Ok(value)
+        discard(value);
+        Err(self
+            .blame(rest, ErrorKind::TrailingBytes { count: rest.len() })
+            .into())
     }
 
     /// Fails, blaming the bytes at the front of `at`.

@@ -147,7 +147,7 @@ impl<'a> RootEntry<'a> {
     }
 
     /// The entry's value. It is `None` only if the tag turns out to be malformed.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self) -> Option<Tag<'a>> {
         Tag::at(self.kind, self.payload)
     }
