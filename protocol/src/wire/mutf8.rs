@@ -78,7 +78,8 @@ fn short_ascii<const N: usize>(input: &[u8]) -> Option<(&[u8], &[u8])> {
     if found != 0 {
         return None;
     }
-    Some((input.get(2 + length..)?, &input[2..2 + length]))
+    let (text, rest) = input[2..].split_at_checked(length)?;
+    Some((rest, text))
 }
 
 /// For each length modulo `N`, the bits that a count which fits and ASCII text leave clear.
