@@ -124,36 +124,12 @@ impl Connection {
             return Ok(None);
         };
         let (packet, frame) = if self.infers {
-            // Taken apart, so that the usual result need not pass through memory.
-            let (
-                Packet {
-                    state,
-                    protocol,
-                    kind,
-                    ..
-                },
-                frame,
-            ) = self.open_inferring(direction, sent, content)?;
-            let Frame { id, body, .. } = frame;
-            (
-                Packet {
-                    direction,
-                    state,
-                    protocol,
-                    id,
-                    kind,
-                    body,
-                },
-                frame,
-            )
+            self.open_inferring(direction, sent, content)?
         } else {
-            let frame =
-                self.decoder
-                    .open(sent, content, least_compressed(&self.follower, direction))?;
-            (
-                self.follower.follow(direction, frame.id, frame.body)?,
-                frame,
-            )
+            let least = least_compressed(&self.follower, direction);
+            let frame = self.decoder.open(sent, content, least)?;
+            let packet = self.follower.follow(direction, frame.id, frame.body)?;
+            (packet, frame)
         };
         *input = &input[sent.len()..];
         Ok(Some((packet, frame)))
@@ -172,9 +148,8 @@ impl Connection {
         if follower.threshold.is_none() && self.looks_compressed(direction, sent, content) {
             follower.threshold = Some(0);
         }
-        let frame = self
-            .decoder
-            .open(sent, content, least_compressed(&follower, direction))?;
+        let least = least_compressed(&follower, direction);
+        let frame = self.decoder.open(sent, content, least)?;
         infer_play(&mut follower, direction, &frame)?;
         let packet = follower.follow(direction, frame.id, frame.body)?;
         // Compression starts only in login, and a frame that starts with zero settles nothing.

@@ -70,7 +70,7 @@ pub trait Update<F: Family> {
     fn try_each<E>(&self, visit: impl FnMut(Slot, &F::Value<'_>) -> Result<(), E>)
     -> Result<(), E>;
 
-    /// Calls `visit` with each entry in order.
+    /// Calls `visit` with each entry in order, up to any that is [unreadable](Self::unreadable_from).
     #[inline(always)]
     fn for_each(&self, mut visit: impl FnMut(Slot, &F::Value<'_>)) {
         let Ok(()) = self.try_each(

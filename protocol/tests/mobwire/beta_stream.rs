@@ -6,7 +6,7 @@ use bytes::{Bytes, BytesMut};
 use mobwire::beta::packet::{Chat, KeepAlive};
 use mobwire::beta::{Clientbound, Codec, Decoder, Dialect, Flow, Serverbound, ToClient, ToServer};
 use mobwire::wire::{Direction, Tagged};
-use mobwire::{Encode, Error, ErrorKind};
+use mobwire::{Decode, Encode, Error, ErrorKind};
 use mobwire_vectors::Test;
 use mobwire_vectors::captures::{BETA_RETROAPI, BETA_VANILLA, Capture};
 use serde_json::{Value, json};
@@ -127,6 +127,22 @@ fn decoding_the_recordings_allocates_nothing() {
             assert_eq!(heap.count_total, 0);
             assert!(entries > 0 && packets > 0);
         }
+    }
+}
+
+#[test]
+fn the_recordings_are_cut_apart_with_no_allocation() {
+    for (capture, dialect) in CAPTURES {
+        let (mut decoder, mut count) = (Decoder::clientbound(dialect), 0);
+        let mut boundaries = decoder.boundaries(capture.clientbound);
+        let heap = allocation_counter::measure(|| {
+            while let Some(bytes) = boundaries.next().unwrap() {
+                Clientbound::decode_with(bytes, dialect).unwrap();
+                count += 1;
+            }
+        });
+        assert_eq!((heap.count_total, boundaries.rest()), (0, &[][..]));
+        assert_eq!(capture.record()["clientbound"]["packets"], count);
     }
 }
 

@@ -137,6 +137,9 @@ fn a_replica_at_steady_state_and_an_encoder_allocate_nothing() {
         let mut pass = || {
             let data = EntityData::decode_with(bytes, protocol).unwrap();
             assert_eq!(replica.apply(&data).is_ok(), data.tail.is_none());
+            let folded = EntityData::fold(bytes, protocol, 0, |count, _, _| *count += 1);
+            let whole = (data.entity_id, data.entries.len());
+            assert_eq!(folded.ok(), data.tail.is_none().then_some(whole));
             out.clear();
             let held = EntityData::new(data.entity_id, replica.entries());
             held.encode_with(&mut out, protocol).unwrap();

@@ -8,7 +8,7 @@ use mobwire::retroapi::SpawnMob;
 use mobwire::wire::{
     EntityId, Flagged, Identifier, List, ModifiedUtf8, Slot, Tagged, Text, U8, Utf8, Utf16, VarInt,
 };
-use mobwire::{Decode, Encode, Error, ErrorKind, Layout};
+use mobwire::{Decode, Encode, Error, ErrorKind, Layout, modern};
 
 #[derive(Clone, Debug, PartialEq, Layout)]
 #[repr(i32)]
@@ -207,5 +207,8 @@ fn the_hot_types_stay_small() {
     assert!(size_of::<Error>() <= 120);
     assert!(size_of::<Tracker<'_>>() <= 24);
     assert!(size_of::<Entry<'_>>() <= 48);
+    assert!(size_of::<modern::entity_data::Entry<'_>>() <= 48);
+    assert!(size_of::<modern::EntityData<'_>>() <= 104);
+    assert!(size_of::<modern::Packet<'_>>() <= 32);
     assert!(size_of::<Clientbound<'_>>() <= 152 && size_of::<Serverbound<'_>>() <= 152);
 }

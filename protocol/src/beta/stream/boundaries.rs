@@ -1,12 +1,11 @@
 //! The fast way through a slice for those who read no fields.
 
-use core::ops::RangeInclusive;
-
 use super::{Decoder, Flow};
 use crate::Error;
 
-/// Packets of these sizes end within one word, and are nearly all that a server sends.
-const SHORT: RangeInclusive<usize> = 5..=12;
+/// The sizes of nearly all that a server sends. The id after such a packet lies in one word.
+const SHORTEST: usize = 5;
+const LONGEST: usize = SHORTEST + size_of::<u64>() - 1;
 
 /// The bytes of each packet at the front of a slice, from [`Decoder::boundaries`].
 #[derive(Debug)]
@@ -24,17 +23,17 @@ impl<'d, 'a, F: Flow> Boundaries<'d, 'a, F> {
         Self { decoder, rest, id }
     }
 
-    /// The next packet with its id, or `None` if it is not all there.
+    /// The next packet, id included, or `None` if it is not all there.
     #[inline(always)]
     #[expect(clippy::should_implement_trait, reason = "it can fail")]
     pub fn next(&mut self) -> Result<Option<&'a [u8]>, Error> {
         let size = usize::from(self.decoder.fixed_sizes[usize::from(self.id)]);
         let packet;
-        if SHORT.contains(&size)
-            && let Some(&[_, _, _, _, _, ref word @ ..]) = self.rest.first_chunk::<13>()
+        if (SHORTEST..=LONGEST).contains(&size)
+            && let Some(&word) = self.rest.get(SHORTEST..).and_then(<[u8]>::first_chunk)
         {
             // This load need not wait for the size, as a load of the next id itself would.
-            let word = u64::from_le_bytes(*word).rotate_left(8 * *SHORT.start() as u32);
+            let word = u64::from_le_bytes(word).rotate_left(8 * SHORTEST as u32);
             self.id = word.rotate_right(8 * size as u32) as u8;
             (packet, self.rest) = self.rest.split_at(size);
         } else {

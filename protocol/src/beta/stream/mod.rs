@@ -105,7 +105,18 @@ impl<F: Flow> Decoder<F> {
         Packets::new(self, input)
     }
 
-    /// Cuts the whole packets at the front of `input` apart, as [`boundary`](Self::boundary) would.
+    /// Cuts the whole packets at the front of `input` apart, as [`boundary`](Self::boundary) would,
+    /// and a little faster.
+    ///
+    /// ```
+    /// use mobwire::beta::{Decoder, Dialect};
+    ///
+    /// let mut decoder = Decoder::clientbound(Dialect::Vanilla);
+    /// let mut boundaries = decoder.boundaries(&[0x1d, 0, 0, 0, 7, 0x1f, 0]);
+    /// assert_eq!(boundaries.next()?, Some(&[0x1d, 0, 0, 0, 7][..]));
+    /// assert_eq!((boundaries.next()?, boundaries.rest()), (None, &[0x1f, 0][..]));
+    /// # Ok::<(), mobwire::Error>(())
+    /// ```
     #[inline]
     pub fn boundaries<'a>(&mut self, input: &'a [u8]) -> Boundaries<'_, 'a, F> {
         Boundaries::new(self, input)

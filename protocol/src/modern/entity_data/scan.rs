@@ -19,10 +19,8 @@ pub(super) fn check<'a>(
     let (rest, count) = entries(list, sizing, trace, skip_one_byte_value, |_, _| {})?;
     trace.leave(mark, rest);
     let checked = &list[..list.len() - rest.len()];
-    Ok((
-        rest,
-        (entity_id, List::from_checked(checked, count, sizing)?),
-    ))
+    let entries = List::from_checked(checked, count, sizing)?;
+    Ok((rest, (entity_id, entries)))
 }
 
 /// Checks a body with no tail, and shows `visit` each entry before the next is checked.
@@ -50,50 +48,47 @@ fn entries<'a, T: Trace>(
 ) -> Parsed<'a, usize> {
     let mut count = 0;
     while input.first().is_some_and(|&index| index != END) {
-        let quickly = if T::EVERY_FIELD {
-            None
-        } else {
-            skip(input).or_else(
+        if !T::EVERY_FIELD
+            && let Some(rest) = skip(input).or_else(
                 #[inline(always)]
-                || {
-                    Value::parse_common(
-                        input,
-                        #[inline(always)]
-                        |rest, index, value| {
-                            visit(index, &ManuallyDrop::new(value));
-                            Some(rest)
-                        },
-                        |_| None,
-                    )
-                },
+                || lend_common(input, &mut visit),
             )
-        };
-        input = match quickly {
-            Some(rest) => rest,
-            // A trace cannot back out of a field that has failed, so a quiet parse goes first.
-            None => match &*ManuallyDrop::new(Entry::parse_any(
-                input,
-                &sizing.for_one_value(),
-                &mut Quiet,
-            )) {
-                Err(nom::Err::Error(ErrorKind::Unsized { .. })) if sizing.keeps_tail => break,
-                _ if T::EVERY_FIELD => {
-                    trace
-                        .element(count, input, |trace| {
-                            Entry::parse_any(input, &sizing, trace)
-                        })?
-                        .0
-                }
-                Ok((rest, entry)) => {
-                    visit(entry.index, &entry.value);
-                    rest
-                }
-                Err(error) => return Err(error.clone()),
-            },
+        {
+            (input, count) = (rest, count + 1);
+            continue;
+        }
+        // A trace cannot back out of a field that has failed, so a quiet parse goes first.
+        let parsed =
+            ManuallyDrop::new(Entry::parse_any(input, &sizing.for_one_value(), &mut Quiet));
+        input = match &*parsed {
+            Err(nom::Err::Error(ErrorKind::Unsized { .. })) if sizing.keeps_tail => break,
+            _ if T::EVERY_FIELD => {
+                let traced = |trace: &mut T| Entry::parse_any(input, &sizing, trace);
+                trace.element(count, input, traced)?.0
+            }
+            Ok((rest, entry)) => {
+                visit(entry.index, &entry.value);
+                rest
+            }
+            Err(error) => return Err(error.clone()),
         };
         count += 1;
     }
     Ok((input, count))
+}
+
+/// Shows `visit` an entry that [`Value::parse_common`] reads, and gives what follows it.
+#[inline(always)]
+fn lend_common<'a>(input: &'a [u8], visit: &mut impl FnMut(Slot, &Value<'a>)) -> Option<&'a [u8]> {
+    Value::parse_common(
+        input,
+        #[inline(always)]
+        |rest, index, value| {
+            visit(index, &ManuallyDrop::new(value));
+            Some(rest)
+        },
+        |_| None,
+    )
 }
 
 /// What follows a boolean, a byte or a small int. One test of a bit covers most entries, where a

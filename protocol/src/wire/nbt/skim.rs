@@ -6,11 +6,11 @@ use super::memo::Memo;
 use super::step::{self, Step};
 use super::{Root, RootEntry, kind};
 
-/// This bounds the recursion.
+/// How many containers below the root it enters, which bounds the recursion.
 const LEVELS: u32 = 8;
 
-/// What follows a root's payload. On failure, where the unchecked part starts, and whether that is
-/// inside the root.
+/// What follows a root's payload. On failure, the first entry of a root compound that was not
+/// passed, if the root is one.
 #[inline(always)]
 pub(super) fn root<'a>(
     mut input: &'a [u8],
