@@ -1,12 +1,13 @@
 //! A message's bytes, with each field's marked.
 
-use std::io::{self, Write};
 use std::ops::Range;
 
+use crate::printer::Printer;
 use crate::table::Field;
-use crate::terminal::{BAD, FAINT, STRONG, escape};
+use crate::terminal::{BAD, FAINT, STRONG};
 
 const BYTES_PER_LINE: usize = 16;
+const HEX_DIGITS: &[u8; 16] = b"0123456789abcdef";
 
 /// The hex view of one message: a line for each field, with its offset, bytes and name.
 #[derive(Clone, Copy, Debug)]
@@ -51,19 +52,15 @@ impl<'a> HexView<'a> {
         }
     }
 
-    /// Writes the view, with styles for an [`anstream`] stream to keep or drop.
-    pub(crate) fn write(&self, out: &mut (impl Write + ?Sized)) -> io::Result<()> {
+    pub(crate) fn write(&self, out: &mut Printer) {
         for (range, name) in self.runs() {
-            self.write_run(out, range, name)?;
+            self.write_run(out, range, name);
         }
         if self.failure == Some(self.bytes.len()) {
-            let offset = self.base + self.bytes.len() as u64;
-            writeln!(
-                out,
-                "{FAINT}{offset:>8}{FAINT:#}  {BAD}<- the input ends here{BAD:#}"
-            )?;
+            self.start_line(out, self.bytes.len());
+            out.styled(BAD, |out| out.text("<- the input ends here"))
+                .end_line();
         }
-        Ok(())
     }
 
     /// Cuts the message wherever a field starts or ends, and names each piece.
@@ -102,41 +99,42 @@ impl<'a> HexView<'a> {
         runs.collect()
     }
 
-    fn write_run(
-        &self,
-        out: &mut (impl Write + ?Sized),
-        run: Range<usize>,
-        name: &str,
-    ) -> io::Result<()> {
+    fn start_line(&self, out: &mut Printer, start: usize) {
+        out.styled(FAINT, |out| out.offset(self.base + start as u64))
+            .text("  ");
+    }
+
+    fn write_run(&self, out: &mut Printer, run: Range<usize>, name: &str) {
         for (index, bytes) in self.bytes[run.clone()].chunks(BYTES_PER_LINE).enumerate() {
             let start = run.start + index * BYTES_PER_LINE;
-            write!(out, "{FAINT}{:>8}{FAINT:#}  ", self.base + start as u64)?;
+            self.start_line(out, start);
             if index == self.max_lines {
-                return writeln!(out, "{FAINT}({} more bytes){FAINT:#}", run.end - start);
+                let more = run.end - start;
+                return out
+                    .styled(FAINT, |out| write!(out, "({more} more bytes)"))
+                    .end_line();
             }
-            for byte in bytes {
-                write!(out, "{byte:02x} ")?;
+            let mut digits = [[b' '; 3]; BYTES_PER_LINE];
+            for ([high, low, _], byte) in digits.iter_mut().zip(bytes) {
+                [*high, *low] = [byte >> 4, byte & 15].map(|it| HEX_DIGITS[usize::from(it)]);
             }
-            let gap = BYTES_PER_LINE - bytes.len();
-            let text: String = bytes
-                .iter()
-                .map(|&b| if b.is_ascii_graphic() { b.into() } else { '.' })
-                .collect();
-            write!(out, "{:1$} {FAINT}{text}{FAINT:#}", "", gap * 3)?;
+            out.buffer.extend(digits.as_flattened());
+            out.text(" ").styled(FAINT, |out| {
+                let shown = |&byte: &u8| if byte.is_ascii_graphic() { byte } else { b'.' };
+                out.buffer.extend(bytes.iter().map(shown));
+                out
+            });
             let fails = self.failure == Some(start);
             if index == 0 && (fails || !name.is_empty()) {
-                write!(out, "{:gap$}  {STRONG}{}{STRONG:#}", "", escape(name))?;
+                out.spaces(BYTES_PER_LINE - bytes.len() + 2)
+                    .styled(STRONG, |out| out.untrusted(name));
             }
             if fails {
-                write!(
-                    out,
-                    "{}{BAD}<- fails here{BAD:#}",
-                    if name.is_empty() { "" } else { " " }
-                )?;
+                out.spaces(usize::from(!name.is_empty()))
+                    .styled(BAD, |out| out.text("<- fails here"));
             }
-            writeln!(out)?;
+            out.end_line();
         }
-        Ok(())
     }
 }
 
@@ -150,12 +148,11 @@ mod tests {
             path: "id".into(),
             range: 0..2,
         }];
-        let mut text = anstream::StripStream::new(Vec::new());
+        let mut out = Printer::plain(std::io::sink());
         HexView::new(b"\x04\xd2hi", &fields)
             .failing_at(2)
-            .write(&mut text)
-            .unwrap();
-        let text = String::from_utf8(text.into_inner()).unwrap();
+            .write(&mut out);
+        let text = String::from_utf8(out.buffer).unwrap();
         let lines: Vec<Vec<_>> = text
             .lines()
             .map(|line| line.split_whitespace().collect())

@@ -18,6 +18,8 @@ mod input;
 pub mod inspect;
 pub mod invariants;
 #[cfg(feature = "cli")]
+mod printer;
+#[cfg(feature = "cli")]
 mod proxy;
 #[cfg(feature = "cli")]
 mod suite;

@@ -3,6 +3,8 @@
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, BufWriter, Write as _};
 
+use anstream::adapter::strip_bytes;
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
 /// Errors and failures. Write `{BAD}text{BAD:#}`.
@@ -17,15 +19,20 @@ pub(crate) const STRONG: Style = Style::new().bold();
 pub(crate) const FAINT: Style = Style::new().dimmed();
 
 /// Buffered standard output that drops styles unless it is a terminal. Flush it, to learn of
-/// errors. JSON has no styles to drop, and goes faster to [`io::stdout`].
+/// errors. Long output goes faster through a [`Printer`](crate::printer::Printer).
 pub(crate) fn stdout() -> impl io::Write {
     BufWriter::with_capacity(64 * 1024, anstream::stdout().lock())
 }
 
 /// Writes a line to standard error, dropping its styles unless that is a terminal.
 pub(crate) fn diagnose(line: impl Display) {
-    // There is nowhere left to report a failure to write to standard error.
-    let _ = writeln!(anstream::stderr(), "{line}");
+    // Standard error has no buffer, so each piece of a line would be a system call.
+    let line = format!("{line}\n");
+    // There is nowhere left to report a failure to write to it.
+    let _ = match AutoStream::choice(&io::stderr()) {
+        ColorChoice::Never => io::stderr().write_all(&strip_bytes(line.as_bytes()).into_vec()),
+        _ => anstream::stderr().write_all(line.as_bytes()),
+    };
 }
 
 /// Writes an untrusted message to standard error, as an error.
@@ -39,10 +46,21 @@ pub(crate) fn escape(text: impl Display) -> impl Display {
     fmt::from_fn(move |f| write!(Escaper(f), "{text}"))
 }
 
+/// Whether `text` is all printable ASCII, which [`escape`] leaves as it is.
+#[inline]
+pub(crate) fn is_plain(text: &[u8]) -> bool {
+    // With no early exit, many bytes are tested at once.
+    let above_space = text.iter().map(|byte| byte.wrapping_sub(b' '));
+    above_space.fold(0, u8::max) <= b'~' - b' '
+}
+
 struct Escaper<'a, 'f>(&'a mut fmt::Formatter<'f>);
 
 impl fmt::Write for Escaper<'_, '_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
+        if is_plain(text.as_bytes()) {
+            return self.0.write_str(text);
+        }
         let mut written = 0;
         for (at, character) in text
             .char_indices()

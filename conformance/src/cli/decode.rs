@@ -1,12 +1,12 @@
 //! `mobwire decode`.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
 
 use super::message::{CodecArgs, argument_or_stdin};
 use super::{Error, Result};
 use crate::hexview::HexView;
 use crate::input::parse_hex;
-use crate::terminal::{self, escape};
+use crate::printer::Printer;
 
 /// Decode one message, and show its value and each field's bytes
 #[derive(clap::Args)]
@@ -36,10 +36,10 @@ impl Args {
         let text = argument_or_stdin((!self.hex.is_empty()).then(|| self.hex.join(" ")))?;
         let bytes = parse_hex(&text).map_err(|why| Error::usage(format_args!("bad hex: {why}")))?;
         let decoded = codec.decode(&bytes);
+        let mut out = Printer::on(io::stdout().lock());
         if self.json {
-            let mut out = BufWriter::new(io::stdout().lock());
-            writeln!(out, "{}", escape(decoded?))?;
-            return Ok(out.flush()?);
+            out.untrusted(decoded?.get()).end_line();
+            return Ok(out.finish()?);
         }
 
         let fields = codec.fields(&bytes);
@@ -49,16 +49,17 @@ impl Args {
             let view = refusal
                 .offset()
                 .map_or(view, |offset| view.failing_at(offset));
+            let mut out = Printer::on(io::stderr().lock());
+            view.write(&mut out);
             // The refusal is what matters, and it is reported next.
-            let _ = view.write(&mut BufWriter::new(anstream::stderr().lock()));
+            let _ = out.finish();
         })?;
         let value: serde_json::Value = serde_json::from_str(value.get()).map_err(Error::failed)?;
-        let mut out = terminal::stdout();
         for line in format!("{value:#}").lines() {
-            writeln!(out, "{}", escape(line))?;
+            out.untrusted(line).end_line();
         }
-        writeln!(out)?;
-        view.write(&mut out)?;
-        Ok(out.flush()?)
+        out.end_line();
+        view.write(&mut out);
+        Ok(out.finish()?)
     }
 }

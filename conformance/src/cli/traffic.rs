@@ -1,6 +1,6 @@
 //! What `inspect` and `proxy` share: how traffic is read, filtered and shown.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
 
 use mobwire::beta::Dialect;
 use mobwire::wire::{Direction, EntityId};
@@ -8,6 +8,7 @@ use mobwire::wire::{Direction, EntityId};
 use super::values::one_of;
 use super::{Error, Result};
 use crate::inspect::{self, Filter, Inspector, Outcome, Overrides, Report, Version, View};
+use crate::printer::Printer;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -126,11 +127,7 @@ impl TrafficArgs {
                 PacketKind::Name(name) => filter.names.push(name),
             }
         }
-        let out: Box<dyn Write> = if self.json {
-            Box::new(BufWriter::with_capacity(64 << 10, io::stdout().lock()))
-        } else {
-            Box::new(terminal::stdout())
-        };
+        let out = Printer::on(io::stdout().lock());
         let overrides = Overrides {
             direction: self.direction,
             dialect: self.dialect,

@@ -26,6 +26,7 @@ pub(crate) use beta::{Detector, Progress};
 pub(crate) use report::{Cut, Filter, Outcome, Report, View};
 
 use crate::capture::{self, Ending, Format, Input, Interest, Observer, Peers, Piece, Side};
+use crate::printer::Printer;
 use report::Severity;
 use session::Session;
 
@@ -203,7 +204,12 @@ pub(crate) fn packet_names() -> impl Iterator<Item = &'static str> {
 /// ```
 pub fn inspect_bytes(input: &[u8]) -> String {
     let run = |view, out: &mut dyn io::Write| {
-        let report = Report::new(view, Filter::default(), Box::new(out), Box::new(|_| {}));
+        let report = Report::new(
+            view,
+            Filter::default(),
+            Printer::with_styles(out),
+            Box::new(|_| {}),
+        );
         let mut inspector = Inspector::new(Overrides::default(), report);
         // Damaged gzip is the one way for this to fail, and it ends the input like any other.
         let _ = inspector.read(input);

@@ -3,7 +3,8 @@
 //! It follows the message's `Serialize`, whose newtype names tell the units. A new packet or
 //! payload therefore needs no code here.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
+use std::io::Write;
 
 use mobwire::beta::{Angle, Delta, Fixed, Speed};
 use mobwire::wire::EntityId;
@@ -13,66 +14,135 @@ use serde::{Serialize, ser};
 const MAX_ELEMENTS: usize = 32;
 const MAX_HEX_DIGITS: usize = 32;
 
-/// The text of the values written so far, and what was noticed in them.
+/// Goes through values, to write them or only to take notice of what is in them.
 #[derive(Default)]
-pub(super) struct Readable {
-    pub(super) text: String,
-    /// Every entity that they name.
-    pub(super) entities: Vec<EntityId>,
+pub(super) struct Readable<'t> {
+    text: Option<&'t mut Vec<u8>>,
+    sought: &'t [EntityId],
+    pub(super) names_sought: bool,
+    pub(super) first_entity: Option<EntityId>,
     /// A field whose float is NaN or, failing that, infinite.
     pub(super) non_finite: Option<(&'static str, f64)>,
-    /// The name of the newtype around the next scalar.
-    unit: &'static str,
+    unit: Unit,
     field: &'static str,
     depth: usize,
-    wants_text: bool,
 }
 
-impl Readable {
-    /// Starts afresh. Without `wants_text` it only takes notice, and the text is of no use.
-    pub(super) fn reset(&mut self, wants_text: bool) {
-        self.wants_text = wants_text;
-        self.text.clear();
-        self.entities.clear();
-        self.non_finite = None;
+/// What stands around the next scalar.
+#[derive(Clone, Copy, Default)]
+enum Unit {
+    #[default]
+    None,
+    Fixed,
+    Delta,
+    Speed,
+    Angle,
+    EntityId,
+    Blob,
+    Key,
+}
+
+impl Unit {
+    #[inline(always)]
+    fn of(newtype: Name) -> Self {
+        match newtype {
+            "Fixed" => Self::Fixed,
+            "Delta" => Self::Delta,
+            "Speed" => Self::Speed,
+            "Angle" => Self::Angle,
+            "EntityId" => Self::EntityId,
+            "Blob" => Self::Blob,
+            _ => Self::None,
+        }
+    }
+}
+
+/// A NaN or an infinity anywhere in `value`.
+pub(super) fn non_finite(value: &impl Serialize) -> Option<f64> {
+    let mut readable = Readable::default();
+    readable.push(value);
+    Some(readable.non_finite?.1)
+}
+
+impl<'t> Readable<'t> {
+    pub(super) fn writing_to(text: &'t mut Vec<u8>) -> Self {
+        Self {
+            text: Some(text),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn seeking(sought: &'t [EntityId]) -> Self {
+        Self {
+            sought,
+            ..Self::default()
+        }
     }
 
     pub(super) fn push(&mut self, value: &(impl Serialize + ?Sized)) {
         self.depth = 0;
-        // Writing to a string cannot fail, and the library's values all serialize.
+        // Writing to a vector cannot fail, and the library's values all serialize.
         let _ = value.serialize(self);
     }
 
+    #[inline(always)]
+    fn put(&mut self, piece: &str) -> fmt::Result {
+        self.unit = Unit::None;
+        if let Some(text) = &mut self.text {
+            text.extend_from_slice(piece.as_bytes());
+        }
+        Ok(())
+    }
+
+    /// Several times slower than [`Self::put`].
     fn show(&mut self, value: impl Display) -> fmt::Result {
-        self.unit = "";
-        if self.wants_text {
-            write!(self.text, "{value}")
-        } else {
-            Ok(())
+        self.unit = Unit::None;
+        match &mut self.text {
+            Some(text) => write!(text, "{value}").or(Err(fmt::Error)),
+            None => Ok(()),
         }
     }
 
+    #[inline]
     fn integer(&mut self, value: i64) -> fmt::Result {
         match self.unit {
-            "Fixed" => self.show(Fixed(value as i32).to_blocks()),
-            "Delta" => self.show(Delta(value as i8).to_blocks()),
-            "Speed" => self.show(Speed(value as i16).to_blocks_per_tick()),
-            "Angle" => self.show(format_args!("{:.0}°", Angle(value as i8).to_degrees())),
-            "EntityId" => {
-                self.entities.push(EntityId(value as i32));
-                self.show(value)
+            Unit::EntityId => {
+                let entity = EntityId(value as i32);
+                self.first_entity.get_or_insert(entity);
+                self.names_sought |= self.sought.contains(&entity);
+                self.whole(value)
             }
-            _ => self.show(value),
+            _ if self.text.is_none() => self.put(""),
+            Unit::Fixed => self.blocks(Fixed(value as i32).to_blocks()),
+            Unit::Delta => self.blocks(Delta(value as i8).to_blocks()),
+            Unit::Speed => self.blocks(Speed(value as i16).to_blocks_per_tick()),
+            Unit::Angle => {
+                self.whole(Angle(value as i8).to_degrees().round_ties_even() as i64)?;
+                self.put("°")
+            }
+            _ => self.whole(value),
         }
+    }
+
+    fn whole(&mut self, value: i64) -> fmt::Result {
+        self.put(itoa::Buffer::new().format(value))
+    }
+
+    /// No unit is fine or long enough for an exponent.
+    fn blocks(&mut self, value: f64) -> fmt::Result {
+        let mut digits = zmij::Buffer::new();
+        let digits = digits.format_finite(value);
+        self.put(digits.strip_suffix(".0").unwrap_or(digits))
     }
 
     /// The outermost struct goes without braces.
-    fn open(&mut self, brackets: [char; 2]) -> Result<Group<'_>, fmt::Error> {
-        let is_bare = self.depth == 0 && brackets[0] == '{';
-        if !is_bare {
-            self.text.push(brackets[0]);
+    #[inline]
+    fn open(&mut self, brackets: [u8; 2]) -> Result<Group<'_, 't>, fmt::Error> {
+        let is_bare = self.depth == 0 && brackets[0] == b'{';
+        if let Some(text) = self.text.as_mut().filter(|_| !is_bare) {
+            text.push(brackets[0]);
         }
-        self.unit = "";
+        self.unit = Unit::None;
         self.depth += 1;
         Ok(Group {
             close: (!is_bare).then_some(brackets[1]),
@@ -94,6 +164,7 @@ fn float_of_bits(text: &str) -> Option<f64> {
 
 macro_rules! integers {
     ($($method:ident($ty:ty)),*) => {$(
+        #[inline]
         fn $method(self, value: $ty) -> fmt::Result {
             self.integer(value.into())
         }
@@ -102,16 +173,16 @@ macro_rules! integers {
 
 type Name = &'static str;
 
-impl<'a> ser::Serializer for &'a mut Readable {
+impl<'a, 't> ser::Serializer for &'a mut Readable<'t> {
     type Ok = ();
     type Error = fmt::Error;
-    type SerializeSeq = Group<'a>;
-    type SerializeTuple = Group<'a>;
-    type SerializeTupleStruct = Group<'a>;
-    type SerializeTupleVariant = Group<'a>;
-    type SerializeMap = Group<'a>;
-    type SerializeStruct = Group<'a>;
-    type SerializeStructVariant = Group<'a>;
+    type SerializeSeq = Group<'a, 't>;
+    type SerializeTuple = Group<'a, 't>;
+    type SerializeTupleStruct = Group<'a, 't>;
+    type SerializeTupleVariant = Group<'a, 't>;
+    type SerializeMap = Group<'a, 't>;
+    type SerializeStruct = Group<'a, 't>;
+    type SerializeStructVariant = Group<'a, 't>;
 
     integers!(
         serialize_i8(i8),
@@ -126,7 +197,7 @@ impl<'a> ser::Serializer for &'a mut Readable {
     }
 
     fn serialize_bool(self, value: bool) -> fmt::Result {
-        self.show(value)
+        self.put(if value { "true" } else { "false" })
     }
 
     fn serialize_f32(self, value: f32) -> fmt::Result {
@@ -151,10 +222,10 @@ impl<'a> ser::Serializer for &'a mut Readable {
 
     fn serialize_str(self, text: &str) -> fmt::Result {
         match (self.unit, text.get(..MAX_HEX_DIGITS)) {
-            ("Blob", Some(start)) if text.len() > MAX_HEX_DIGITS => {
+            (Unit::Blob, Some(start)) if text.len() > MAX_HEX_DIGITS => {
                 self.show(format_args!("{start}…({} bytes)", text.len() / 2))
             }
-            ("Blob" | "Key", _) if !text.is_empty() => self.show(text),
+            (Unit::Blob | Unit::Key, _) if !text.is_empty() => self.put(text),
             _ => self.show(format_args!("{text:?}")),
         }
     }
@@ -173,7 +244,7 @@ impl<'a> ser::Serializer for &'a mut Readable {
     }
 
     fn serialize_none(self) -> fmt::Result {
-        self.show("none")
+        self.put("none")
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> fmt::Result {
@@ -189,11 +260,12 @@ impl<'a> ser::Serializer for &'a mut Readable {
     }
 
     fn serialize_unit_variant(self, _: Name, _: u32, variant: Name) -> fmt::Result {
-        self.show(variant)
+        self.put(variant)
     }
 
+    #[inline(always)]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: Name, value: &T) -> fmt::Result {
-        self.unit = name;
+        self.unit = Unit::of(name);
         value.serialize(self)
     }
 
@@ -205,16 +277,16 @@ impl<'a> ser::Serializer for &'a mut Readable {
         value.serialize(self)
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Group<'a>, fmt::Error> {
-        self.open(['[', ']'])
+    fn serialize_seq(self, _: Option<usize>) -> Result<Group<'a, 't>, fmt::Error> {
+        self.open(*b"[]")
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Group<'a>, fmt::Error> {
-        self.open(['[', ']'])
+    fn serialize_tuple(self, _: usize) -> Result<Group<'a, 't>, fmt::Error> {
+        self.open(*b"[]")
     }
 
-    fn serialize_tuple_struct(self, _: Name, _: usize) -> Result<Group<'a>, fmt::Error> {
-        self.open(['[', ']'])
+    fn serialize_tuple_struct(self, _: Name, _: usize) -> Result<Group<'a, 't>, fmt::Error> {
+        self.open(*b"[]")
     }
 
     fn serialize_tuple_variant(
@@ -223,17 +295,18 @@ impl<'a> ser::Serializer for &'a mut Readable {
         _: u32,
         variant: Name,
         _: usize,
-    ) -> Result<Group<'a>, fmt::Error> {
-        self.show(variant)?;
-        self.open(['[', ']'])
+    ) -> Result<Group<'a, 't>, fmt::Error> {
+        self.put(variant)?;
+        self.open(*b"[]")
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Group<'a>, fmt::Error> {
-        self.open(['{', '}'])
+    fn serialize_map(self, _: Option<usize>) -> Result<Group<'a, 't>, fmt::Error> {
+        self.open(*b"{}")
     }
 
-    fn serialize_struct(self, _: Name, _: usize) -> Result<Group<'a>, fmt::Error> {
-        self.open(['{', '}'])
+    #[inline]
+    fn serialize_struct(self, _: Name, _: usize) -> Result<Group<'a, 't>, fmt::Error> {
+        self.open(*b"{}")
     }
 
     fn serialize_struct_variant(
@@ -242,69 +315,75 @@ impl<'a> ser::Serializer for &'a mut Readable {
         _: u32,
         variant: Name,
         _: usize,
-    ) -> Result<Group<'a>, fmt::Error> {
+    ) -> Result<Group<'a, 't>, fmt::Error> {
         self.show(format_args!("{variant}:"))?;
-        self.open(['{', '}'])
+        self.open(*b"{}")
     }
 }
 
 /// A list, map or struct that is being written.
-pub(super) struct Group<'a> {
-    readable: &'a mut Readable,
-    close: Option<char>,
+pub(super) struct Group<'a, 't> {
+    readable: &'a mut Readable<'t>,
+    close: Option<u8>,
     members: usize,
 }
 
-impl Group<'_> {
-    fn separate(&mut self) {
-        if self.members > 0 {
-            self.readable.text.push(' ');
-        }
+impl Group<'_, '_> {
+    #[inline(always)]
+    fn separate(&mut self) -> fmt::Result {
         self.members += 1;
-    }
-
-    fn element(&mut self, value: &(impl Serialize + ?Sized)) -> fmt::Result {
-        let end = self.readable.text.len();
-        self.separate();
-        // Also what is left out can name an entity.
-        value.serialize(&mut *self.readable)?;
-        if self.members > MAX_ELEMENTS {
-            self.readable.text.truncate(end);
+        if self.members > 1 {
+            self.readable.put(" ")?;
         }
         Ok(())
     }
 
+    fn element(&mut self, value: &(impl Serialize + ?Sized)) -> fmt::Result {
+        // What is left out can still name an entity.
+        let withheld = (self.readable.text).take_if(|_| self.members >= MAX_ELEMENTS);
+        self.separate()?;
+        value.serialize(&mut *self.readable)?;
+        if withheld.is_some() {
+            self.readable.text = withheld;
+        }
+        Ok(())
+    }
+
+    /// Inlined, so that a name is copied as the constant that it is.
+    #[inline(always)]
     fn field(&mut self, name: Name, value: &(impl Serialize + ?Sized)) -> fmt::Result {
         // The line starts with the packet's name already.
         if self.close.is_none() && name == "packet" {
             return Ok(());
         }
-        self.separate();
+        self.separate()?;
         self.readable.field = name;
-        self.readable.text.extend([name, "="]);
+        self.readable.put(name)?;
+        self.readable.put("=")?;
         value.serialize(&mut *self.readable)
     }
 
+    #[inline]
     fn finish(self) -> fmt::Result {
-        if self.close == Some(']') && self.members > MAX_ELEMENTS {
-            write!(
-                self.readable.text,
-                " …({} more)",
-                self.members - MAX_ELEMENTS
-            )?;
+        if self.close == Some(b']') && self.members > MAX_ELEMENTS {
+            let more = self.members - MAX_ELEMENTS;
+            self.readable.show(format_args!(" …({more} more)"))?;
         }
         self.readable.depth -= 1;
-        self.readable.text.extend(self.close);
+        if let Some(text) = &mut self.readable.text {
+            text.extend(self.close);
+        }
         Ok(())
     }
 }
 
 macro_rules! groups {
     ($($trait:ident::$method:ident($($name:ident)?) => $member:ident;)*) => {$(
-        impl ser::$trait for Group<'_> {
+        impl ser::$trait for Group<'_, '_> {
             type Ok = ();
             type Error = fmt::Error;
 
+            #[inline(always)]
             fn $method<T: Serialize + ?Sized>(&mut self, $($name: Name,)? value: &T) -> fmt::Result {
                 self.$member($($name,)? value)
             }
@@ -326,16 +405,16 @@ groups! {
 }
 
 /// Maps are structs with flattened fields, so their keys are plain names.
-impl ser::SerializeMap for Group<'_> {
+impl ser::SerializeMap for Group<'_, '_> {
     type Ok = ();
     type Error = fmt::Error;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> fmt::Result {
-        self.separate();
+        self.separate()?;
         self.readable.field = "value";
-        self.readable.unit = "Key";
+        self.readable.unit = Unit::Key;
         key.serialize(&mut *self.readable)?;
-        self.readable.show('=')
+        self.readable.put("=")
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> fmt::Result {
@@ -344,5 +423,30 @@ impl ser::SerializeMap for Group<'_> {
 
     fn end(self) -> fmt::Result {
         self.finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text(value: impl Serialize) -> String {
+        let mut text = Vec::new();
+        Readable::writing_to(&mut text).push(&value);
+        String::from_utf8(text).unwrap()
+    }
+
+    #[test]
+    fn units_are_spelt_as_the_standard_library_spells_them() {
+        for angle in (i8::MIN..=i8::MAX).map(Angle) {
+            assert_eq!(text(angle), format!("{:.0}°", angle.to_degrees()));
+        }
+        for speed in (i16::MIN..=i16::MAX).map(Speed) {
+            assert_eq!(text(speed), speed.to_blocks_per_tick().to_string());
+        }
+        let far = (i32::MIN..=i32::MAX).step_by(65_537);
+        for fixed in (-999..999).chain(far).map(Fixed) {
+            assert_eq!(text(fixed), fixed.to_blocks().to_string());
+        }
     }
 }

@@ -5,7 +5,6 @@ use std::fmt::Display;
 use std::hash::BuildHasher;
 
 use mobwire::wire::Direction;
-use serde::Serialize;
 
 use super::message::Message;
 use super::readable::Readable;
@@ -20,7 +19,6 @@ const REMEMBERED: usize = 1024;
 pub(super) struct Warnings {
     pending: Vec<String>,
     given: HashSet<u64>,
-    scratch: Readable,
 }
 
 impl Warnings {
@@ -36,14 +34,10 @@ impl Warnings {
 
     /// Warns of a NaN or an infinity anywhere in `message`.
     pub(super) fn check_floats(&mut self, name: &str, message: &dyn Message) {
-        self.scratch.reset(false);
-        message.write_readable(&mut self.scratch);
-        if let Some((field, float)) = self.scratch.non_finite {
-            let entity = self
-                .scratch
-                .entities
-                .first()
-                .map(|id| format!(" of entity {id}"));
+        let mut readable = Readable::default();
+        message.write_readable(&mut readable);
+        if let Some((field, float)) = readable.non_finite {
+            let entity = readable.first_entity.map(|id| format!(" of entity {id}"));
             self.add(format_args!(
                 "non-finite float in {name}{}: {field}={float}",
                 entity.unwrap_or_default()
@@ -51,13 +45,7 @@ impl Warnings {
         }
     }
 
-    /// A NaN or an infinity anywhere in `value`.
-    pub(super) fn non_finite(&mut self, value: &impl Serialize) -> Option<f64> {
-        self.scratch.reset(false);
-        self.scratch.push(value);
-        Some(self.scratch.non_finite?.1)
-    }
-
+    #[inline]
     pub(super) fn report(&mut self, direction: Direction, offset: u64, report: &mut Report) {
         for message in self.pending.drain(..) {
             report.finding(&Finding::warning(direction, offset, message));

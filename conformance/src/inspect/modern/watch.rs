@@ -14,6 +14,7 @@ use mobwire::wire::{Direction, EntityId};
 use super::dragons::{self, DragonWatch};
 use super::snapshots::{Shown, SnapshotWatch};
 use crate::inspect::message::{Decoded, Message};
+use crate::inspect::readable;
 use crate::inspect::report::{Context, Finding, Packet, Report};
 use crate::inspect::warnings::Warnings;
 
@@ -202,7 +203,7 @@ impl Watcher {
     /// A mod's own value may be infinite on purpose, to mean "no limit". NaN never is.
     fn check_floats(&mut self, update: &EntityData) {
         for entry in &update.entries {
-            let float = self.warnings.non_finite(&entry.value);
+            let float = readable::non_finite(&entry.value);
             if let Some(float) =
                 float.filter(|float| float.is_nan() || entry.index < FIRST_MOB_INDEX)
             {

@@ -1,6 +1,6 @@
 //! One packet as a vector file.
 
-use std::io::{self, Write};
+use std::io;
 
 use mobwire::ErrorKind;
 use mobwire::enderfall::Spec;
@@ -8,8 +8,8 @@ use mobwire_vectors::{Case, Kind, Test, VectorFile};
 
 use super::{Context, Finding, Packet};
 use crate::inspect::message::Message;
+use crate::printer::Printer;
 use crate::table::{self, Codec, Refusal};
-use crate::terminal::escape;
 
 const ORIGIN: &str = "Cut from captured traffic by `mobwire inspect`. The bytes are the peer's; \
     the verdict and the value are mobwire's, and no original program judged them.";
@@ -25,7 +25,7 @@ pub(crate) struct Cut {
 
 impl Cut {
     /// Returns whether this was the packet.
-    pub(super) fn packet(self, out: &mut Vec<u8>, packet: &Packet) -> io::Result<bool> {
+    pub(super) fn packet(self, out: &mut Printer, packet: &Packet) -> io::Result<bool> {
         let message = if self.payload {
             packet.payloads.first().copied()
         } else {
@@ -43,7 +43,7 @@ impl Cut {
     }
 
     /// The same for a packet that does not decode.
-    pub(super) fn finding(self, out: &mut Vec<u8>, finding: &Finding) -> io::Result<bool> {
+    pub(super) fn finding(self, out: &mut Printer, finding: &Finding) -> io::Result<bool> {
         match (finding.place, finding.undecoded) {
             (Some((_, offset)), Some((message, context)))
                 if offset == self.offset && !self.payload =>
@@ -56,7 +56,7 @@ impl Cut {
 
     fn write(
         self,
-        out: &mut Vec<u8>,
+        out: &mut Printer,
         message: &dyn Message,
         context: Context,
         spec: Option<&Spec>,
@@ -93,7 +93,7 @@ impl Cut {
             }],
         };
         for line in file.to_string().lines() {
-            writeln!(out, "{}", escape(line))?;
+            out.untrusted(line).end_line();
         }
         Ok(true)
     }

@@ -29,12 +29,13 @@ impl Filter {
             || name.is_some_and(|name| self.names.contains(&name))
     }
 
-    pub(super) fn passes(&self, packet: &Packet, scratch: &mut Readable) -> bool {
+    #[inline]
+    pub(super) fn passes(&self, packet: &Packet) -> bool {
         self.shows(packet.context.direction)
             && self.shows_kind(packet.id, packet.name)
             && (self.channels.is_empty()
                 || packet.channel.is_some_and(|name| self.shows_channel(name)))
-            && (self.entities.is_empty() || self.names_entity(packet, scratch))
+            && (self.entities.is_empty() || self.names_entity(packet))
     }
 
     fn shows_channel(&self, name: &str) -> bool {
@@ -45,14 +46,11 @@ impl Filter {
         })
     }
 
-    fn names_entity(&self, packet: &Packet, scratch: &mut Readable) -> bool {
-        scratch.reset(false);
+    fn names_entity(&self, packet: &Packet) -> bool {
+        let mut readable = Readable::seeking(&self.entities);
         for message in packet.message.iter().chain(packet.payloads) {
-            message.write_readable(scratch);
+            message.write_readable(&mut readable);
         }
-        scratch
-            .entities
-            .iter()
-            .any(|entity| self.entities.contains(entity))
+        readable.names_sought
     }
 }

@@ -2,50 +2,38 @@
 
 use std::io::{self, Write};
 
-use mobwire::modern::State;
 use mobwire::wire::Direction;
 use serde::Serialize;
 
 use super::{Finding, Origin, Packet, Severity};
 use crate::inspect::message::Message;
 use crate::inspect::stream::Earlier;
-use crate::terminal::escape;
-
-/// The keys of a packet's line that come before its values.
-#[derive(Serialize)]
-struct Head {
-    direction: Direction,
-    offset: u64,
-    length: usize,
-    id: i32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    state: Option<State>,
-    connection: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    time: Option<f64>,
-}
+use crate::printer::Printer;
+use crate::terminal::is_plain;
 
 pub(super) fn packet(
-    line: &mut Vec<u8>,
+    out: &mut Printer,
     origin: Origin,
     with_time: bool,
     packet: &Packet,
 ) -> io::Result<()> {
-    let head = Head {
-        direction: packet.context.direction,
-        offset: packet.offset,
-        length: packet.length,
-        id: packet.id,
-        state: packet.state,
-        connection: origin.connection,
-        time: origin
-            .time
-            .filter(|_| with_time)
-            .map(|time| time.as_secs_f64()),
-    };
-    serde_json::to_writer(&mut *line, &head)?;
-    line.pop();
-    line.extend(b",\"value\":");
+    let start = out.buffer.len();
+    // These keys are half of a usual line, and serde_json would search each for what to escape.
+    out.text(match packet.context.direction {
+        Direction::Clientbound => r#"{"direction":"clientbound""#,
+        Direction::Serverbound => r#"{"direction":"serverbound""#,
+    });
+    out.text(",\"offset\":").number(packet.offset);
+    out.text(",\"length\":").number(packet.length);
+    out.text(",\"id\":").number(packet.id);
+    if let Some(state) = packet.state {
+        serde_json::to_writer(&mut out.text(",\"state\":").buffer, &state)?;
+    }
+    out.text(",\"connection\":").number(origin.connection);
+    if let Some(time) = origin.time.filter(|_| with_time) {
+        serde_json::to_writer(&mut out.text(",\"time\":").buffer, &time.as_secs_f64())?;
+    }
+    let line = &mut out.text(",\"value\":").buffer;
     match packet.message {
         Some(message) => message.write_json(line)?,
         None => line.extend(b"null"),
@@ -69,7 +57,8 @@ pub(super) fn packet(
         has_more = true;
     }
     line.extend(if has_more { &b"]}"[..] } else { b"}" });
-    end(line)
+    end_line(out, start);
+    Ok(())
 }
 
 fn payload(line: &mut Vec<u8>, payload: &dyn Message) -> io::Result<()> {
@@ -93,7 +82,7 @@ struct FindingLine<'a> {
     before: &'a [Earlier],
 }
 
-pub(super) fn finding(line: &mut Vec<u8>, origin: Origin, finding: &Finding) -> io::Result<()> {
+pub(super) fn finding(out: &mut Printer, origin: Origin, finding: &Finding) -> io::Result<()> {
     let (direction, offset) = finding.place.unzip();
     let message = match &finding.hint {
         Some(hint) => format!("{}; {hint}", finding.message),
@@ -108,16 +97,17 @@ pub(super) fn finding(line: &mut Vec<u8>, origin: Origin, finding: &Finding) -> 
         field: finding.field,
         before: finding.before,
     };
-    serde_json::to_writer(&mut *line, &finding)?;
-    end(line)
+    let start = out.buffer.len();
+    serde_json::to_writer(&mut out.buffer, &finding)?;
+    end_line(out, start);
+    Ok(())
 }
 
 /// JSON escapes only the first 32 control characters, and a terminal obeys more.
-fn end(line: &mut Vec<u8>) -> io::Result<()> {
-    if line.iter().fold(0, |highest, &byte| byte.max(highest)) >= 0x7f {
-        let text = String::from_utf8_lossy(line).into_owned();
-        line.clear();
-        write!(line, "{}", escape(text))?;
+fn end_line(out: &mut Printer, start: usize) {
+    if !is_plain(&out.buffer[start..]) {
+        let line = out.buffer.split_off(start);
+        out.untrusted(&String::from_utf8_lossy(&line));
     }
-    writeln!(line)
+    out.end_line();
 }

@@ -8,7 +8,7 @@ mod summary;
 mod text;
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::net::SocketAddr;
 use std::time::Duration;
 
@@ -26,7 +26,7 @@ pub(super) use summary::{Counts, Phase};
 
 use super::message::Message;
 use super::modern::SNAPSHOT_CODEC;
-use super::readable::Readable;
+use crate::printer::Printer;
 use summary::Summary;
 
 #[derive(Clone, Copy)]
@@ -98,9 +98,7 @@ pub(crate) struct Outcome {
 pub(crate) struct Report<'a> {
     view: View,
     filter: Filter,
-    out: Box<dyn Write + 'a>,
-    /// The first failure to write, after which nothing more is written.
-    failure: Option<io::Error>,
+    out: Printer<'a>,
     diagnose: Box<dyn FnMut(&str) + 'a>,
     origin: Origin,
     epoch: Option<Duration>,
@@ -111,8 +109,6 @@ pub(crate) struct Report<'a> {
     has_cut: bool,
     summary: Summary,
     outcome: Outcome,
-    line: Vec<u8>,
-    readable: Readable,
 }
 
 impl<'a> Report<'a> {
@@ -120,14 +116,13 @@ impl<'a> Report<'a> {
     pub(crate) fn new(
         view: View,
         filter: Filter,
-        out: Box<dyn Write + 'a>,
+        out: Printer<'a>,
         diagnose: Box<dyn FnMut(&str) + 'a>,
     ) -> Self {
         Self {
             view,
             filter,
             out,
-            failure: None,
             diagnose,
             origin: Origin::default(),
             epoch: None,
@@ -138,8 +133,6 @@ impl<'a> Report<'a> {
             has_cut: false,
             summary: Summary::default(),
             outcome: Outcome::default(),
-            line: Vec::new(),
-            readable: Readable::default(),
         }
     }
 
@@ -272,7 +265,7 @@ impl<'a> Report<'a> {
     }
 
     fn packet_line(&mut self, packet: &Packet) {
-        if !self.filter.passes(packet, &mut self.readable) {
+        if !self.filter.passes(packet) {
             return;
         }
         let written = match self.view {
@@ -286,21 +279,15 @@ impl<'a> Report<'a> {
                     time: time || timeline,
                     connection: self.connections > 1,
                 };
-                text::packet(
-                    &mut self.line,
-                    style,
-                    self.origin,
-                    packet,
-                    &mut self.readable,
-                )
+                return text::packet(&mut self.out, style, self.origin, packet);
             }
-            View::Json { time } => json::packet(&mut self.line, self.origin, time, packet),
+            View::Json { time } => json::packet(&mut self.out, self.origin, time, packet),
             View::Cut(cut) if !self.has_cut => cut
-                .packet(&mut self.line, packet)
+                .packet(&mut self.out, packet)
                 .map(|found| self.has_cut = found),
             View::Cut(_) | View::Summary { .. } => Ok(()),
         };
-        self.emit(written);
+        self.out.check(written);
     }
 
     pub(super) fn finding(&mut self, finding: &Finding) {
@@ -323,21 +310,23 @@ impl<'a> Report<'a> {
             .then_some(self.origin.connection)
             .filter(|&number| number > 0);
         let written = match self.view {
-            View::Text { .. } => text::finding(&mut self.line, connection, finding),
+            View::Text { .. } => return text::finding(&mut self.out, connection, finding),
             View::Json { .. } | View::Summary { json: true } => {
-                json::finding(&mut self.line, self.origin, finding)
+                json::finding(&mut self.out, self.origin, finding)
             }
             View::Summary { json: false } => {
                 let mut lines = Vec::new();
-                text::finding(&mut lines, connection, finding)
+                let mut out = Printer::with_styles(&mut lines);
+                text::finding(&mut out, connection, finding);
+                out.finish()
                     .map(|()| self.say(String::from_utf8_lossy(&lines).trim_end()))
             }
             View::Cut(cut) if !self.has_cut => cut
-                .finding(&mut self.line, finding)
+                .finding(&mut self.out, finding)
                 .map(|found| self.has_cut = found),
             View::Cut(_) => Ok(()),
         };
-        self.emit(written);
+        self.out.check(written);
     }
 
     /// A problem with the file, rather than with a stream in it.
@@ -347,35 +336,20 @@ impl<'a> Report<'a> {
     }
 
     pub(super) fn flush(&mut self) -> io::Result<()> {
-        if self.failure.is_none() {
-            self.failure = self.out.flush().err();
-        }
-        self.failure
-            .as_ref()
-            .map_or(Ok(()), |error| Err(error.kind().into()))
+        self.out.flush()
     }
 
     pub(super) fn finish(mut self) -> io::Result<Outcome> {
         if let View::Summary { json } = self.view {
-            let written = self.summary.write(&mut self.line, json, &self.filter);
-            self.emit(written);
+            let written = self.summary.write(&mut self.out, json, &self.filter);
+            self.out.check(written);
         }
         self.outcome.missed_target = matches!(self.view, View::Cut(_)) && !self.has_cut
             || self
                 .filter
                 .connection
                 .is_some_and(|wanted| wanted > self.connections);
-        self.failure
-            .map_or_else(|| self.out.flush(), Err)
-            .map(|()| self.outcome)
-    }
-
-    /// Sends off the line, if it was `written`.
-    fn emit(&mut self, written: io::Result<()>) {
-        if self.failure.is_none() {
-            self.failure = written.and_then(|()| self.out.write_all(&self.line)).err();
-        }
-        self.line.clear();
+        self.out.finish().map(|()| self.outcome)
     }
 
     /// Results are flushed first, so that a terminal shows both in order.

@@ -1,7 +1,7 @@
 //! The counts of `--summary`.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 
 use flate2::Decompress;
 use mobwire::modern::{Protocol, State};
@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::Filter;
 use crate::inspect::{beta, modern};
+use crate::printer::Printer;
 use crate::terminal::STRONG;
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -95,7 +96,7 @@ impl Summary {
 
     pub(super) fn write(
         &self,
-        out: &mut Vec<u8>,
+        out: &mut Printer,
         as_json: bool,
         filter: &Filter,
     ) -> io::Result<()> {
@@ -105,29 +106,28 @@ impl Summary {
             .map(|direction| (direction, self.total(direction, filter)))
             .collect();
         if as_json {
-            serde_json::to_writer(&mut *out, &totals)?;
-            return writeln!(out);
+            serde_json::to_writer(&mut out.buffer, &totals)?;
+            out.end_line();
+            return Ok(());
         }
         for (direction, total) in totals.iter().filter(|(_, total)| total.count.packets > 0) {
             let Count { packets, bytes } = total.count;
-            writeln!(
-                out,
-                "{STRONG}{direction}{STRONG:#}: {packets} packets, {bytes} bytes"
-            )?;
+            out.styled(STRONG, |out| write!(out, "{direction}"));
+            write!(out, ": {packets} packets, {bytes} bytes").end_line();
             for row in &total.by_packet {
                 let (id, name, Count { packets, bytes }) =
                     (row.id, row.packet.unwrap_or_default(), row.count);
                 write!(
                     out,
                     "  {id:#04x} {name:<25} {packets:>9} packets {bytes:>11} bytes"
-                )?;
+                );
                 if let Some(state) = row.state {
-                    write!(out, "  {state}")?;
+                    write!(out, "  {state}");
                 }
                 if let Some(protocol) = row.protocol {
-                    write!(out, ", protocol {protocol}")?;
+                    write!(out, ", protocol {protocol}");
                 }
-                writeln!(out)?;
+                out.end_line();
             }
         }
         Ok(())

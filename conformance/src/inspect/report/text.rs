@@ -1,7 +1,6 @@
 //! The lines for people.
 
 use std::fmt::Display;
-use std::io::{self, Write};
 
 use anstyle::AnsiColor;
 use mobwire::wire::Direction;
@@ -10,6 +9,7 @@ use super::{Finding, Origin, Packet, Severity, position_in};
 use crate::hexview::HexView;
 use crate::inspect::message::Message;
 use crate::inspect::readable::Readable;
+use crate::printer::Printer;
 use crate::terminal::{BAD, FAINT, GOOD, STRONG, WARN, escape};
 
 #[derive(Clone, Copy)]
@@ -29,44 +29,29 @@ pub(super) fn note(connection: Option<u32>, text: impl Display) -> String {
     )
 }
 
-pub(super) fn packet(
-    out: &mut Vec<u8>,
-    style: Style,
-    origin: Origin,
-    packet: &Packet,
-    scratch: &mut Readable,
-) -> io::Result<()> {
+pub(super) fn packet(out: &mut Printer, style: Style, origin: Origin, packet: &Packet) {
     if let Some(time) = origin.time.filter(|_| style.time) {
-        write!(out, "{FAINT}{:>9.3}{FAINT:#} ", time.as_secs_f64())?;
+        out.styled(FAINT, |out| write!(out, "{:>9.3}", time.as_secs_f64()))
+            .text(" ");
     }
     if style.connection {
-        write!(out, "#{} ", origin.connection)?;
+        out.text("#").number(origin.connection).text(" ");
     }
     let (colour, arrow) = match packet.context.direction {
-        Direction::Clientbound => (AnsiColor::Cyan.on_default(), "S→C"),
-        Direction::Serverbound => (AnsiColor::Magenta.on_default(), "C→S"),
+        Direction::Clientbound => (AnsiColor::Cyan, "S→C"),
+        Direction::Serverbound => (AnsiColor::Magenta, "C→S"),
     };
-    write!(
-        out,
-        "{FAINT}{:>8}{FAINT:#} {colour}{arrow}{colour:#} ",
-        packet.offset
-    )?;
+    out.styled(FAINT, |out| out.offset(packet.offset)).text(" ");
+    out.styled(colour.on_default(), |out| out.text(arrow))
+        .text(" ");
     if let Some(state) = packet.state {
-        write!(out, "{state} ")?;
+        write!(out, "{state} ");
     }
-    match packet.name {
-        Some(name) => write!(out, "{STRONG}{name}{STRONG:#}")?,
-        None => write!(out, "{STRONG}{:#04x}{STRONG:#}", packet.id)?,
-    }
+    out.styled(STRONG, |out| match packet.name {
+        Some(name) => out.text(name),
+        None => write!(out, "{:#04x}", packet.id),
+    });
 
-    let mut write_value = |out: &mut Vec<u8>, message: &dyn Message| {
-        scratch.reset(true);
-        message.write_readable(scratch);
-        if !scratch.text.is_empty() {
-            out.push(b' ');
-            out.extend(scratch.text.as_bytes());
-        }
-    };
     let mut opened = packet
         .payloads
         .iter()
@@ -76,38 +61,43 @@ pub(super) fn packet(
         packet.channel.filter(|_| opened.peek().is_some()),
         packet.message,
     ) {
-        (Some(channel), _) => write!(out, " {GOOD}{}{GOOD:#}", escape(channel))?,
-        (None, Some(message)) => write_value(out, message),
-        (None, None) => write!(out, " {FAINT}({} bytes){FAINT:#}", packet.length)?,
-    }
+        (Some(channel), _) => out.text(" ").styled(GOOD, |out| out.untrusted(channel)),
+        (None, Some(message)) => value(out, message),
+        (None, None) => out.text(" ").styled(FAINT, |out| {
+            out.text("(").number(packet.length).text(" bytes)")
+        }),
+    };
     for payload in opened {
         if packet.channel.is_none() {
-            write!(
-                out,
-                " {GOOD}{}{GOOD:#}",
-                payload.codec().unwrap_or_default()
-            )?;
+            let codec = payload.codec().unwrap_or_default();
+            out.text(" ").styled(GOOD, |out| out.text(codec));
         }
-        write_value(out, *payload);
+        value(out, *payload);
     }
     if !packet.remark.is_empty() {
-        write!(out, "  {GOOD}→ {}{GOOD:#}", escape(packet.remark))?;
+        out.text("  ")
+            .styled(GOOD, |out| out.text("→ ").untrusted(packet.remark));
     }
-    writeln!(out)?;
+    out.end_line();
 
-    match packet.message.filter(|_| style.hex) {
-        Some(message) => hex(out, message, packet.payloads, packet.message_offset),
-        None => Ok(()),
+    if let Some(message) = packet.message.filter(|_| style.hex) {
+        hex(out, message, packet.payloads, packet.message_offset);
     }
 }
 
+/// Writes a message's fields behind a space, if it has any.
+fn value<'o, 'a>(out: &'o mut Printer<'a>, message: &dyn Message) -> &'o mut Printer<'a> {
+    let line = &mut out.text(" ").buffer;
+    let start = line.len();
+    message.write_readable(&mut Readable::writing_to(line));
+    if line.len() == start {
+        line.pop();
+    }
+    out
+}
+
 /// A compressed message is shown inflated, and its offsets count from its own start.
-fn hex(
-    out: &mut Vec<u8>,
-    message: &dyn Message,
-    payloads: &[&dyn Message],
-    offset: Option<u64>,
-) -> io::Result<()> {
+fn hex(out: &mut Printer, message: &dyn Message, payloads: &[&dyn Message], offset: Option<u64>) {
     let mut fields = message.fields();
     for payload in payloads {
         let start = position_in(message.bytes(), payload.bytes());
@@ -122,39 +112,36 @@ fn hex(
     message
         .error()
         .map_or(view, |error| view.failing_at(error.offset()))
-        .write(out)
+        .write(out);
 }
 
-pub(super) fn finding(
-    out: &mut Vec<u8>,
-    connection: Option<u32>,
-    finding: &Finding,
-) -> io::Result<()> {
+pub(super) fn finding(out: &mut Printer, connection: Option<u32>, finding: &Finding) {
     match finding.severity {
-        Severity::Error => write!(out, "{BAD}error:{BAD:#} ")?,
-        Severity::Warning => write!(out, "{WARN}warning:{WARN:#} ")?,
-    }
+        Severity::Error => out.styled(BAD, |out| out.text("error:")),
+        Severity::Warning => out.styled(WARN, |out| out.text("warning:")),
+    };
     if let Some(number) = connection {
-        write!(out, "connection {number}, ")?;
+        write!(out, " connection {number},");
     }
-    writeln!(out, "{}", escape(finding))?;
+    write!(out, " {}", escape(finding)).end_line();
     if !finding.before.is_empty() {
-        writeln!(out, "  the packets before it:")?;
+        out.text("  the packets before it:").end_line();
     }
     for earlier in finding.before {
         let name = earlier.packet.unwrap_or("(passed over)");
-        write!(out, "{FAINT}{:>8}{FAINT:#}  {name}", earlier.offset)?;
+        out.styled(FAINT, |out| out.offset(earlier.offset));
         match earlier.count {
-            1 => writeln!(out, ", length {}", earlier.length)?,
-            count => writeln!(out, ", {count} in a row")?,
+            1 => write!(out, "  {name}, length {}", earlier.length),
+            count => write!(out, "  {name}, {count} in a row"),
         }
+        .end_line();
     }
     if let Some((message, _)) = finding.undecoded {
-        writeln!(out, "  its bytes:")?;
-        hex(out, message, &[], finding.message_offset)?;
+        out.text("  its bytes:").end_line();
+        hex(out, message, &[], finding.message_offset);
     }
     if let Some(hint) = &finding.hint {
-        writeln!(out, "  {STRONG}hint:{STRONG:#} {}", escape(hint))?;
+        out.text("  ").styled(STRONG, |out| out.text("hint:"));
+        out.text(" ").untrusted(hint).end_line();
     }
-    Ok(())
 }
