@@ -2,21 +2,28 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::net::SocketAddr;
+use std::time::Duration;
 
+use super::forgotten::Forgotten;
 use super::reassembly::{Deliver, Reassembly, Ticket, WINDOW};
 use super::segment::Segment;
 use super::{Interest, Observer, Peers, Side};
 
-/// When this many are known, a quarter is forgotten: first the unwanted, then the longest silent.
-pub(crate) const MAX_CONNECTIONS: usize = 4096;
+/// The table has room for this many at first, and grows only for those that are active.
+pub(crate) const USUAL_CONNECTIONS: usize = 4096;
+pub(crate) const MAX_CONNECTIONS: usize = 16_384;
+/// The game hangs up on a peer that has been silent for this long.
+const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 /// What a waiting segment counts for beyond its bytes.
 const SEGMENT_OVERHEAD: u64 = 192;
 
 pub(super) struct Connections<O: Observer> {
     /// Ordered by `number`.
     entries: Vec<Entry<O>>,
-    /// Indices into `entries`, under both orders of the two addresses.
+    /// Indices into `entries`, by [`key`].
     by_addresses: HashMap<[SocketAddr; 2], usize>,
+    room: usize,
+    forgotten: Forgotten,
     /// The entry of the last segment, which is usually that of the next.
     recent: usize,
     segments: u64,
@@ -36,6 +43,8 @@ impl<O: Observer> Default for Connections<O> {
         Self {
             entries: Vec::new(),
             by_addresses: HashMap::new(),
+            room: USUAL_CONNECTIONS,
+            forgotten: Forgotten::default(),
             recent: 0,
             segments: 0,
             waiting: VecDeque::new(),
@@ -54,10 +63,18 @@ impl<O: Observer> Connections<O> {
                 self.entries[index].close(observer);
                 self.insert(segment, observer)
             }
-            None => self.insert(segment, observer),
+            None => {
+                let key = key([segment.source, segment.destination]);
+                if segment.syn {
+                    self.forgotten.remove(key);
+                } else if self.forgotten.drops(key, !segment.payload.is_empty()) {
+                    return;
+                }
+                self.insert(segment, observer)
+            }
         };
         let entry = &mut self.entries[self.recent];
-        entry.last_active = self.segments;
+        (entry.last_active, entry.last_time) = (self.segments, segment.time);
         if let Some(ticket) = entry.receive(segment, observer) {
             let wait = Wait {
                 connection: entry.number,
@@ -68,10 +85,12 @@ impl<O: Observer> Connections<O> {
         }
     }
 
-    pub(super) fn close_all(mut self, observer: &mut O) {
+    /// Returns how many were not read to their end, for want of room.
+    pub(super) fn close_all(mut self, observer: &mut O) -> u64 {
         for entry in &mut self.entries {
             entry.close(observer);
         }
+        self.forgotten.lost
     }
 
     #[inline]
@@ -81,16 +100,17 @@ impl<O: Observer> Connections<O> {
         if recent == addresses || recent == [segment.destination, segment.source] {
             return Some(self.recent);
         }
-        self.by_addresses.get(&addresses).copied()
+        self.by_addresses.get(&key(addresses)).copied()
     }
 
     fn insert(&mut self, segment: &Segment, observer: &mut O) -> usize {
-        if self.entries.len() == MAX_CONNECTIONS {
-            self.forget_some(observer);
+        if self.entries.len() == self.room {
+            self.make_room(segment.time, observer);
         }
         self.entries.push(Entry {
             number: self.segments,
             last_active: self.segments,
+            last_time: segment.time,
             peers: Peers {
                 addresses: [segment.source, segment.destination],
                 from_start: false,
@@ -105,19 +125,29 @@ impl<O: Observer> Connections<O> {
     }
 
     fn register(&mut self, index: usize) {
-        let [first, second] = self.entries[index].peers.addresses;
-        self.by_addresses.insert([first, second], index);
-        self.by_addresses.insert([second, first], index);
+        let addresses = self.entries[index].peers.addresses;
+        self.by_addresses.insert(key(addresses), index);
     }
 
-    fn forget_some(&mut self, observer: &mut O) {
-        let worth = |entry: &Entry<O>| (entry.interest(), entry.last_active);
+    /// Forgets a quarter: first the unwanted, then the longest silent. If active ones would be
+    /// among them, the table grows instead while it can.
+    fn make_room(&mut self, now: Duration, observer: &mut O) {
+        let worth = |entry: &Entry<O>| (entry.is_active(now), entry.interest(), entry.last_active);
         let mut ranking: Vec<_> = self.entries.iter().map(worth).collect();
-        let least_kept = *ranking.select_nth_unstable(MAX_CONNECTIONS / 4).1;
+        let least_kept @ (is_active, ..) = *ranking.select_nth_unstable(self.room / 4).1;
+        if is_active && self.room < MAX_CONNECTIONS {
+            self.room *= 2;
+            return;
+        }
         for mut entry in self
             .entries
             .extract_if(.., |entry| worth(entry) < least_kept)
         {
+            // One that is wanted but has been silent, or has sent nothing yet, may start late.
+            let is_active = entry.is_active(now);
+            if entry.observed.is_some() && (is_active || entry.interest() == Interest::None) {
+                self.forgotten.add(key(entry.peers.addresses), is_active);
+            }
             entry.close(observer);
         }
         self.by_addresses.clear();
@@ -140,10 +170,16 @@ impl<O: Observer> Connections<O> {
     }
 }
 
+/// The same for both directions.
+fn key([one, other]: [SocketAddr; 2]) -> [SocketAddr; 2] {
+    [one.min(other), one.max(other)]
+}
+
 /// A closed entry stays in the table, so that late repeats are not taken for a new connection.
 struct Entry<O: Observer> {
     number: u64,
     last_active: u64,
+    last_time: Duration,
     peers: Peers,
     reassembly: Reassembly,
     /// Opened with the first piece.
@@ -169,6 +205,10 @@ impl<O: Observer> Entry<O> {
                 || !self
                     .reassembly
                     .owns_syn(self.sender(segment), segment.sequence))
+    }
+
+    fn is_active(&self, now: Duration) -> bool {
+        self.interest() != Interest::None && now.abs_diff(self.last_time) < LONGEST_SILENCE
     }
 
     fn interest(&self) -> Interest {

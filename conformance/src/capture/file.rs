@@ -24,14 +24,21 @@ pub(crate) enum Ending {
     Damaged(u64),
 }
 
+/// What of a capture could not be read.
+pub(crate) struct Losses {
+    pub(crate) ending: Ending,
+    /// A link type whose frames were passed over.
+    pub(crate) unknown_link: Option<Linktype>,
+    /// How many connections were given up, as too many were active at once.
+    pub(crate) crowded_out: u64,
+}
+
 /// Hands every TCP connection in a capture to `observer`, and closes them all.
-///
-/// Also returns a link type whose frames could not be read, if there was one.
 pub(crate) fn read_capture(
     input: &mut Input,
     format: Format,
     observer: &mut impl Observer,
-) -> io::Result<(Ending, Option<Linktype>)> {
+) -> io::Result<Losses> {
     let mut records = Records::new(format);
     let mut connections = Connections::default();
     let mut unknown_link = None;
@@ -63,8 +70,12 @@ pub(crate) fn read_capture(
             Err(_) => break Ok(Ending::Damaged(input.position())),
         }
     };
-    connections.close_all(observer);
-    Ok((ending?, unknown_link))
+    let crowded_out = connections.close_all(observer);
+    Ok(Losses {
+        ending: ending?,
+        unknown_link,
+        crowded_out,
+    })
 }
 
 fn is_too_long(unread: &[u8], needed: nom::Needed) -> bool {

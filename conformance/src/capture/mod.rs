@@ -4,6 +4,7 @@
 
 mod connections;
 mod file;
+mod forgotten;
 mod input;
 mod reassembly;
 mod recorder;
@@ -13,7 +14,7 @@ use std::io;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-pub(crate) use connections::MAX_CONNECTIONS;
+pub(crate) use connections::{MAX_CONNECTIONS, USUAL_CONNECTIONS};
 pub(crate) use file::{Ending, read_capture};
 pub(crate) use input::{Format, Input};
 pub(crate) use recorder::{RecordedConnection, Recorder};

@@ -79,7 +79,7 @@ impl<F: Flow> Splitter<F> {
         let (Some(detector), Some(id)) = (&mut self.detector, self.input.first()) else {
             return true;
         };
-        if !detector.disputed_ids().contains(id) || self.judged == Some(self.offset) {
+        if !detector.disputed()[usize::from(*id)] || self.judged == Some(self.offset) {
             return true;
         }
         // The peer may be waiting for an answer to a packet that is held up here.

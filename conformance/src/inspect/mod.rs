@@ -87,8 +87,8 @@ impl<'a> Inspector<'a> {
         if format == Format::Raw {
             return self.read_raw(&mut input);
         }
-        let (ending, unknown_link) = capture::read_capture(&mut input, format, self)?;
-        match ending {
+        let losses = capture::read_capture(&mut input, format, self)?;
+        match losses.ending {
             Ending::Whole => {}
             Ending::CutShort(at) => self.report.file_finding(
                 Severity::Warning,
@@ -99,8 +99,17 @@ impl<'a> Inspector<'a> {
                 format!("the capture is damaged: byte {at} of the file starts no valid record"),
             ),
         }
+        if losses.crowded_out > 0 {
+            let message = format!(
+                "{} TCP connections were not read to their end, as more than {} were active at \
+                 once; split the capture by address or port",
+                losses.crowded_out,
+                capture::MAX_CONNECTIONS
+            );
+            self.report.file_finding(Severity::Error, message);
+        }
         self.report
-            .require_connection(unknown_link.map(|link| link.0));
+            .require_connection(losses.unknown_link.map(|link| link.0));
         Ok(())
     }
 
@@ -147,7 +156,7 @@ impl<'a> Inspector<'a> {
     ) {
         let before = session.held();
         // Whoever has held back least is spared: a new connection is known by its first bytes.
-        let must_decide = self.held > MAX_HELD && before > MAX_HELD / capture::MAX_CONNECTIONS;
+        let must_decide = self.held > MAX_HELD && before > MAX_HELD / capture::USUAL_CONNECTIONS;
         session.receive(
             from,
             time,

@@ -1,5 +1,7 @@
 //! The bytes of one direction, as they arrive in pieces.
 
+use std::collections::VecDeque;
+
 use mobwire::wire::Direction;
 use serde::Serialize;
 
@@ -147,7 +149,7 @@ pub(super) enum Stop {
 
 /// The last few packets. On Beta a fault usually lies in one of them, not where it shows.
 #[derive(Default)]
-pub(super) struct History(Vec<Earlier>);
+pub(super) struct History(VecDeque<Earlier>);
 
 #[derive(Clone, Copy, Serialize)]
 pub(super) struct Earlier {
@@ -161,17 +163,18 @@ pub(super) struct Earlier {
 impl History {
     const LENGTH: usize = 5;
 
+    #[inline]
     pub(super) fn push(&mut self, offset: u64, packet: Option<&'static str>, length: usize) {
-        match self.0.last_mut() {
+        match self.0.back_mut() {
             Some(last) if length == 1 && last.packet == packet => {
                 last.length += 1;
                 last.count += 1;
             }
             _ => {
                 if self.0.len() == Self::LENGTH {
-                    self.0.remove(0);
+                    self.0.pop_front();
                 }
-                self.0.push(Earlier {
+                self.0.push_back(Earlier {
                     offset,
                     packet,
                     length,
@@ -181,7 +184,7 @@ impl History {
         }
     }
 
-    pub(super) fn packets(&self) -> &[Earlier] {
-        &self.0
+    pub(super) fn packets(&self) -> Vec<Earlier> {
+        self.0.clone().into()
     }
 }

@@ -19,6 +19,18 @@ const TRIAL_BYTES: usize = 1 << 20;
 /// One keep-alive can be real. This many more than in another reading are not.
 const STRAY_KEEP_ALIVES: usize = 2;
 
+/// By packet id, whether it is in the set.
+pub(crate) type IdSet = [bool; 256];
+pub(super) const NO_IDS: IdSet = id_set(&[]);
+
+const fn id_set(mut ids: &[u8]) -> IdSet {
+    let mut set = [false; 256];
+    while let [id, rest @ ..] = ids {
+        (set[*id as usize], ids) = (true, rest);
+    }
+    set
+}
+
 /// The dialects that the traffic has not ruled out.
 pub(crate) struct Detector {
     /// The likeliest first. Never empty.
@@ -49,11 +61,13 @@ impl Detector {
     }
 
     /// The ids of the packets that the candidates lay out differently.
-    pub(crate) fn disputed_ids(&self) -> &'static [u8] {
+    pub(crate) fn disputed(&self) -> &'static IdSet {
         match self.candidates.len() {
-            1 => &[],
-            _ if self.allows(Dialect::Vanilla) => &[0x15, 0x33, 0x34, 0x35, 0x67, 0x68],
-            _ => &[0x33],
+            1 => &NO_IDS,
+            _ if self.allows(Dialect::Vanilla) => {
+                &const { id_set(&[0x15, 0x33, 0x34, 0x35, 0x67, 0x68]) }
+            }
+            _ => &const { id_set(&[0x33]) },
         }
     }
 

@@ -108,6 +108,10 @@ impl EntityWatch {
             Change::Reset => self.unmirrored.clear(),
             _ => {}
         }
+        let has_values = matches!(change, Change::Spawned(_) | Change::Values(_));
+        if !is_timeline && !has_values {
+            return String::new();
+        }
         let entity = change
             .entity()
             .and_then(|id| Some((id, self.mirror.get(id)?)));
@@ -115,7 +119,7 @@ impl EntityWatch {
         if is_timeline {
             parts.extend(fate(change, entity.map(|(_, entity)| entity)));
         }
-        if let (Change::Spawned(_) | Change::Values(_), Some((id, entity))) = (change, entity) {
+        if let Some((id, entity)) = entity.filter(|_| has_values) {
             parts.extend(bunny(id, entity, warnings));
         }
         parts.join("; ")

@@ -5,7 +5,7 @@ use mobwire::beta::{Decoder, Dialect, Flow};
 use mobwire::wire::{Direction, Quiet};
 use mobwire::{Error, Layout};
 
-use super::dialect::{Detector, Progress};
+use super::dialect::{Detector, IdSet, NO_IDS, Progress};
 use super::likely::find_run;
 use super::walk::packet_name;
 use super::watch::{self, Watcher};
@@ -25,8 +25,8 @@ pub(super) struct Splitter<F> {
     /// From `--dialect`. The detector still runs, to give a hint.
     forced: Option<Dialect>,
     detector: Detector,
-    /// By id, whether the detector wants to see such a packet.
-    disputed: [bool; 256],
+    /// The packets that the detector wants to see.
+    disputed: &'static IdSet,
     /// The offset of the last packet that it saw.
     judged: Option<u64>,
     history: History,
@@ -52,7 +52,7 @@ impl<F: Flow> Splitter<F> {
             decoder: None,
             forced,
             detector: Detector::new(),
-            disputed: [false; 256],
+            disputed: &NO_IDS,
             judged: None,
             history: History::default(),
         };
@@ -189,12 +189,12 @@ impl<F: Flow> Splitter<F> {
 
     fn follow_detector(&mut self) {
         self.decoder = None;
-        self.disputed = [false; 256];
-        if F::DIRECTION == Direction::Clientbound && self.better_dialect().is_none() {
-            for &id in self.detector.disputed_ids() {
-                self.disputed[usize::from(id)] = true;
-            }
-        }
+        let is_open = F::DIRECTION == Direction::Clientbound && self.better_dialect().is_none();
+        self.disputed = if is_open {
+            self.detector.disputed()
+        } else {
+            &NO_IDS
+        };
     }
 
     /// What the traffic says, if that rules out `--dialect`.
@@ -250,7 +250,7 @@ impl<F: Flow> Splitter<F> {
         };
         report.finding(&Finding {
             hint,
-            before: self.history.packets(),
+            before: &self.history.packets(),
             undecoded: Some((&*message, watch::context(F::DIRECTION, dialect))),
             ..Finding::fault(F::DIRECTION, offset, Some(offset), error)
         });
@@ -277,7 +277,7 @@ impl<F: Flow> Splitter<F> {
 #[inline(always)]
 fn split<F: Flow>(
     decoder: &mut Decoder<F>,
-    disputed: &[bool; 256],
+    disputed: &IdSet,
     bytes: &[u8],
     mut visit: impl FnMut(&[u8], usize),
 ) -> (usize, Option<Error>) {

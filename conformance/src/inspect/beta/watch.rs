@@ -41,7 +41,7 @@ pub(super) struct Watcher {
     pub(super) other_direction_is_behind: bool,
     osl: OslWatch,
     /// Made for the first packet that is shown, so counts go without.
-    entities: Option<EntityWatch>,
+    entities: Option<Box<EntityWatch>>,
     warnings: Warnings,
 }
 
@@ -161,7 +161,7 @@ impl Watcher {
         let unspawned: Vec<_> = self
             .entities
             .iter_mut()
-            .flat_map(EntityWatch::take_unspawned)
+            .flat_map(|entities| entities.take_unspawned())
             .map(|id| id.to_string())
             .collect();
         if !unspawned.is_empty() {

@@ -140,7 +140,7 @@ impl Splitter {
     fn stop(&mut self, rest: Pending, report: &mut Report) {
         if let Some(finding) = rest.finding(self.direction) {
             report.finding(&Finding {
-                before: self.history.packets(),
+                before: &self.history.packets(),
                 ..finding
             });
         }
@@ -258,7 +258,7 @@ impl Splitter {
         });
         report.finding(&Finding {
             hint,
-            before: self.history.packets(),
+            before: &self.history.packets(),
             ..Finding::fault(self.direction, offset, Some(offset), error)
         });
     }

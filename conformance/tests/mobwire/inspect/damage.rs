@@ -4,8 +4,9 @@ use mobwire_conformance::inspect::inspect_bytes;
 use mobwire_vectors::captures::{ALL as CAPTURES, BETA_RETROAPI, BETA_VANILLA};
 use serde_json::Value;
 
-use super::traffic::{self, Container, Form, Segment, Turn, conversation, gzip, pcap};
+use super::traffic::{self, Container, Form, Segment, Turn, conversation, gzip, interleave, pcap};
 use super::{DIRECTIONS, Lines, inspect, lines, number};
+use crate::support::Output;
 
 /// What a packet is, whatever its place.
 fn contents(packets: &[&Value]) -> Vec<Value> {
@@ -407,26 +408,40 @@ fn a_dialect_taken_on_weak_signs_is_named() {
     assert!(notes.contains("dialect retroapi, a guess"), "{notes}");
 }
 
-#[test]
-fn a_packet_in_two_segments_is_counted_among_hundreds_of_connections() {
+/// The summary of so many connections that take turns, each with five packets in three segments.
+fn crowd(connections: u16) -> Output {
     let (first, second) = BETA_VANILLA.clientbound[..43].split_at(30);
-    let turns = [Turn::Server(first), Turn::Server(second)];
-    let connections: Vec<_> = (2..302)
-        .map(|port| conversation([port, 1], &turns))
-        .collect();
-    let step = |index: usize| {
-        connections
-            .iter()
-            .map(move |segments| segments[index].clone())
-    };
-    let summary = inspect(
-        &pcap(&(0..4).flat_map(step).collect::<Vec<_>>()),
+    let turns = [first, second, &[0]].map(Turn::Server);
+    let all = (0..connections).map(|port| conversation([2 + port, 1], &turns));
+    // Each is known before the next opens, so that what is forgotten has been followed.
+    let (openings, rests): (Vec<_>, _) = all
+        .map(|mut segments| (segments.drain(..3).collect::<Vec<_>>(), segments))
+        .unzip();
+    inspect(
+        &pcap(&[openings.concat(), interleave(rests)].concat()),
         &["--summary"],
-    );
+    )
+}
+
+#[test]
+fn a_packet_in_two_segments_is_counted_among_thousands_of_active_connections() {
+    let summary = crowd(5000);
     assert_eq!(summary.status, 0);
     assert!(
-        summary.stdout.contains("clientbound: 1200 packets"),
+        summary.stdout.contains("clientbound: 25000 packets"),
         "{}",
         summary.stdout
     );
+}
+
+#[test]
+fn connections_past_the_limit_are_given_up_with_an_error() {
+    let summary = crowd(16_385);
+    assert_eq!(summary.status, 1);
+    assert!(
+        summary
+            .stderr
+            .contains("4096 TCP connections were not read to their end")
+    );
+    assert_eq!(summary.stderr.matches(" → ").count(), 16_385);
 }

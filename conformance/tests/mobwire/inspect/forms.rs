@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use mobwire_vectors::captures::{self, ALL as CAPTURES, Capture};
 use serde_json::{Value, json};
 
-use super::traffic::{self, Container, Form, Link, Segment, Turn, conversation, gzip, noise, pcap};
+use super::traffic::{
+    self, Container, Form, Link, Segment, Turn, conversation, gzip, interleave, noise, pcap,
+};
 use super::{DIRECTIONS, Lines, inspect, lines, number};
 use crate::support::Folder;
 
@@ -302,17 +304,6 @@ fn segments_of_a_few_bytes() {
         }
         pcap(&small)
     });
-}
-
-/// Deals the segments of several connections into one capture.
-fn interleave(connections: Vec<Vec<Segment>>) -> Vec<Segment> {
-    let longest = connections.iter().map(Vec::len).max().unwrap();
-    let round = |index| {
-        connections
-            .iter()
-            .filter_map(move |segments| segments.get(index).cloned())
-    };
-    (0..longest).flat_map(round).collect()
 }
 
 fn unrelated_traffic() -> Vec<Vec<Segment>> {

@@ -78,6 +78,17 @@ pub(super) fn conversation(ports: [u16; 2], turns: &[Turn]) -> Vec<Segment> {
     segments
 }
 
+/// Deals the segments of several connections into one capture.
+pub(super) fn interleave(connections: Vec<Vec<Segment>>) -> Vec<Segment> {
+    let longest = connections.iter().map(Vec::len).max().unwrap();
+    let round = |index| {
+        connections
+            .iter()
+            .filter_map(move |segments| segments.get(index).cloned())
+    };
+    (0..longest).flat_map(round).collect()
+}
+
 /// Seeded noise.
 pub(super) fn noise(seed: u64, length: usize) -> Vec<u8> {
     let mut bytes = vec![0; length];
