@@ -8,10 +8,15 @@ use std::fs::File;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::sync::mpsc::{self, TryRecvError};
+use std::time::Duration;
 use std::{io, thread};
 
 use crate::capture::{Observer, Peers, Recorder};
 use tap::{Event, Tap};
+
+/// The display rests this long once it has caught up. Waking it for every segment of a burst would
+/// hold up the thread that forwards them.
+const REST: Duration = Duration::from_millis(2);
 
 pub(crate) struct Proxy {
     pub(crate) listener: TcpListener,
@@ -43,6 +48,7 @@ impl Proxy {
             let event = match events.try_recv() {
                 Err(TryRecvError::Empty) => {
                     output = output.and_then(|()| observer.flush());
+                    thread::sleep(REST);
                     events.recv().ok()
                 }
                 received => received.ok(),
