@@ -39,20 +39,19 @@ pub(crate) fn parse_hex(text: &str) -> Result<Vec<u8>, String> {
     let text = text.trim_matches(is_blank);
     refuse_lookalikes(text)?;
     // A bare run of digits may have been wrapped anywhere, also inside a byte.
-    let bare = text.lines().all(|line| {
-        line.trim_matches(is_blank)
-            .bytes()
-            .all(|b| b.is_ascii_hexdigit())
-    });
+    let bare = text
+        .lines()
+        .all(|line| const_hex::check_raw(line.trim_matches(is_blank)));
     let mut digits = String::with_capacity(text.len());
-    let groups = text.split(|c| is_blank(c) || ",:;-\"'`[]{}\\".contains(c));
-    for group in groups.filter(|group| !group.is_empty()) {
+    for group in text.split(is_separator).filter(|group| !group.is_empty()) {
         let prefixed = ["0x", "0X", "x"]
             .iter()
             .find_map(|prefix| group.strip_prefix(prefix));
         let hex = prefixed.unwrap_or(group);
         let fault = |why: &str| format!("{:?} {why}", group.chars().take(24).collect::<String>());
-        if let Some(other) = hex.chars().find(|c| !c.is_ascii_hexdigit()) {
+        if !const_hex::check_raw(hex)
+            && let Some(other) = hex.chars().find(|c| !c.is_ascii_hexdigit())
+        {
             return Err(fault(&format!("holds {other:?}, which is not a hex digit")));
         }
         match hex.len() {
@@ -63,7 +62,15 @@ pub(crate) fn parse_hex(text: &str) -> Result<Vec<u8>, String> {
         }
         digits.push_str(hex);
     }
-    hex::decode(&digits).map_err(|_| format!("an odd number of hex digits ({})", digits.len()))
+    const_hex::decode(&digits)
+        .map_err(|_| format!("an odd number of hex digits ({})", digits.len()))
+}
+
+fn is_separator(character: char) -> bool {
+    matches!(
+        character,
+        ',' | ':' | ';' | '-' | '"' | '\'' | '`' | '[' | ']' | '{' | '}' | '\\'
+    ) || is_blank(character)
 }
 
 fn is_blank(character: char) -> bool {

@@ -30,7 +30,7 @@ impl Args {
         Ok(writeln!(
             io::stdout(),
             "{}",
-            hex::encode(codec.encode(&json)?)
+            const_hex::encode(codec.encode(&json)?)
         )?)
     }
 }
