@@ -12,7 +12,7 @@ use mobwire::dragons::{
 use mobwire::modern::entity_data::FIRST_MOB_INDEX;
 use mobwire::modern::{EntityData, Modern};
 use mobwire::osl::{Connection, Listeners, MARKER, Packet250, ServerConnection};
-use mobwire::retroapi::{EntityType, Kind, Mirror, Pose, Publisher, Registry, SpawnMob};
+use mobwire::retroapi::{EntityType, Kind, Mirror, Pose, Publisher, Registry, SpawnMob, Tracking};
 use mobwire::sync::{Replica, Schema, Store};
 use mobwire::wire::{EntityId, Tick};
 use mobwire::{Decode, Encode, walker};
@@ -22,26 +22,51 @@ use crate::race::Table;
 
 pub fn run(table: &Table) {
     replicas(table);
-    for (entities, moving, viewers) in [
-        (10, 10, 1),
-        (10_000, 0, 100),
-        (10_000, 100, 100),
-        (10_000, 10_000, 100),
-    ] {
-        let name =
-            format!("Publisher's tick: entities {entities}, moving {moving}, viewers {viewers}");
-        if table.wants(&name) {
-            let mut world = World::new(entities, viewers);
-            table.alone(&name, 3, &mut || (0..3).map(|_| world.tick(moving)).sum());
-        }
-    }
-    let name = "Publisher's tick: entities 10000, moving 10000, viewers 100 who see all";
-    if table.wants(name) {
-        let mut world = World::within(40.0, 10_000, 100);
-        table.alone(name, 3, &mut || (0..3).map(|_| world.tick(10_000)).sum());
-    }
+    publisher(table);
     for entities in [10, 10_000] {
         mirror(table, entities);
+    }
+}
+
+fn publisher(table: &Table) {
+    use Viewers::{SeeingAll, Standing, Walking};
+    for (entities, moving, viewers, how) in [
+        (10, 10, 1, Standing),
+        (10_000, 0, 100, Standing),
+        (10_000, 100, 100, Standing),
+        (10_000, 10_000, 100, Standing),
+        (10_000, 0, 100, Walking),
+        (10_000, 10_000, 100, Walking),
+        (10_000, 10_000, 100, SeeingAll),
+    ] {
+        let who = match how {
+            Standing => "",
+            Walking => " who walk",
+            SeeingAll => " who see all",
+        };
+        let name = format!(
+            "Publisher's tick: entities {entities}, moving {moving}, viewers {viewers}{who}"
+        );
+        if table.wants(&name) {
+            let mut world = World::new(entities, viewers, how, Tracking::default());
+            let mut tick = || {
+                if let Walking = how {
+                    world.walk_viewers();
+                }
+                world.tick(moving)
+            };
+            // Whole periods, and as long as anything takes to go four blocks.
+            table.alone(&name, 21, &mut || (0..21).map(|_| tick()).sum());
+        }
+    }
+    let name = "Publisher's tick: entities 10000, viewers 100 who see all, and all go five blocks";
+    if table.wants(name) {
+        let every_tick = Tracking {
+            period: 1,
+            ..Tracking::default()
+        };
+        let mut world = World::new(10_000, 100, SeeingAll, every_tick);
+        table.alone(name, 1, &mut || world.dash());
     }
 }
 
@@ -105,9 +130,9 @@ fn mirror(table: &Table, entities: usize) {
     if !table.wants(&name) {
         return;
     }
-    let mut world = World::within(40.0, entities, 1);
+    let mut world = World::new(entities, 1, Viewers::SeeingAll, Tracking::default());
     let (mut mirror, mut decoder) = (
-        Mirror::new(registry()),
+        Mirror::new(registry(Tracking::default())),
         Decoder::clientbound(Dialect::RetroApi),
     );
     let mut apply = |stream: &[u8]| {
@@ -126,11 +151,12 @@ fn mirror(table: &Table, entities: usize) {
     table.alone(&name, apply(&moves) as usize, &mut || apply(&moves));
 }
 
-fn registry() -> Registry {
+fn registry(tracking: Tracking) -> Registry {
     let mut registry = Registry::new();
     registry
         .register(
             EntityType::new(Aerbunny::HANDLER, Kind::Mob)
+                .with_tracking(tracking)
                 .with_values(&Aerbunny::default())
                 .unwrap(),
         )
@@ -138,40 +164,52 @@ fn registry() -> Registry {
     registry
 }
 
+#[derive(Clone, Copy)]
+enum Viewers {
+    /// Of 100, about ten see each entity.
+    Standing,
+    /// The same, at a player's pace.
+    Walking,
+    SeeingAll,
+}
+
 /// Bunnies and players, scattered over a square.
 struct World {
     publisher: Publisher,
     homes: Vec<[f64; 3]>,
+    players: Vec<(EntityId, [f64; 3])>,
     ticks: u32,
     /// What all viewers were sent in the last tick.
     sent: Vec<u8>,
 }
 
 impl World {
-    /// With 100 viewers, about ten see each entity.
-    fn new(entities: usize, viewers: usize) -> Self {
-        Self::within(50.0 * (viewers as f64).sqrt(), entities, viewers)
-    }
-
-    fn within(side: f64, entities: usize, viewers: usize) -> Self {
+    fn new(entities: usize, viewers: usize, how: Viewers, tracking: Tracking) -> Self {
+        let side = match how {
+            Viewers::SeeingAll => 40.0,
+            _ => 50.0 * (viewers as f64).sqrt(),
+        };
         let mut random = fastrand::Rng::with_seed(6);
         let mut place = || [random.f64() * side, 64.0, random.f64() * side];
-        let (mut publisher, connection) = (Publisher::new(registry()), ready_connection());
+        let (mut publisher, connection) = (Publisher::new(registry(tracking)), ready_connection());
         let homes: Vec<_> = (0..entities).map(|_| place()).collect();
         for (id, &home) in (0..).zip(&homes) {
             publisher
                 .spawn(EntityId(id), Aerbunny::HANDLER, Pose::at(home).unwrap())
                 .unwrap();
         }
-        for player in (1_000_000..).map(EntityId).take(viewers) {
+        let ids = (1_000_000..).map(EntityId).take(viewers);
+        let players: Vec<_> = ids.map(|id| (id, place())).collect();
+        for &(player, home) in &players {
             publisher
-                .add_viewer(player, Pose::at(place()).unwrap())
+                .add_viewer(player, Pose::at(home).unwrap())
                 .unwrap();
             publisher.release_spawns(player, &connection).unwrap();
         }
         let mut world = Self {
             publisher,
             homes,
+            players,
             ticks: 0,
             sent: Vec::new(),
         };
@@ -179,10 +217,33 @@ impl World {
         world
     }
 
-    /// Paces the first `moving` entities over ten blocks, and copies each viewer's packets out.
+    /// Takes each viewer a step round a circle of 20 blocks' radius, from a start of its own.
+    fn walk_viewers(&mut self) {
+        for &(player, [x, y, z]) in &self.players {
+            let (sin, cos) = (x + f64::from(self.ticks) * 0.215 / 20.0).sin_cos();
+            let pose = Pose::at([x + 20.0 * cos, y, z + 20.0 * sin]).unwrap();
+            self.publisher.move_viewer(player, pose).unwrap();
+        }
+    }
+
+    /// A tick in which every entity and viewer goes five blocks, there or back.
+    fn dash(&mut self) -> u64 {
+        let offset = f64::from(self.ticks % 2) * 5.0;
+        for &(player, [x, y, z]) in &self.players {
+            let pose = Pose::at([x, y, z + offset]).unwrap();
+            self.publisher.move_viewer(player, pose).unwrap();
+        }
+        self.tick_at(self.homes.len(), offset)
+    }
+
+    /// Paces the first `moving` entities over ten blocks.
     fn tick(&mut self, moving: usize) -> u64 {
+        self.tick_at(moving, f64::from((self.ticks % 100).abs_diff(50)) * 0.2)
+    }
+
+    /// Puts the first `moving` entities east of their homes, and copies each viewer's packets out.
+    fn tick_at(&mut self, moving: usize, offset: f64) -> u64 {
         self.ticks += 1;
-        let offset = f64::from((self.ticks % 100).abs_diff(50)) * 0.2;
         for (id, &[x, y, z]) in (0..).zip(&self.homes[..moving]) {
             self.publisher
                 .entity(EntityId(id))
