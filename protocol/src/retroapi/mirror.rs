@@ -1,7 +1,8 @@
 //! A client's copy of the entities in view.
 
-use alloc::{collections::BTreeMap, sync::Arc};
+use alloc::sync::Arc;
 
+use super::entity_map::EntityMap;
 use super::{EntityError, Kind, Pose, Registry, SpawnEntity, SpawnMob};
 use crate::beta::packet::{self, AttachEntity, CustomPayload};
 use crate::beta::tracker::{Beta, Tracker};
@@ -26,7 +27,7 @@ pub struct Mirror {
     admits_unregistered: bool,
     /// The client's own entity and its dimension, once it has logged in.
     player: Option<(EntityId, i8)>,
-    entities: BTreeMap<EntityId, Mirrored>,
+    entities: EntityMap<Mirrored>,
 }
 
 /// One entity in a [`Mirror`].
@@ -144,7 +145,7 @@ impl Mirror {
             limit: DEFAULT_ENTITY_LIMIT,
             admits_unregistered: false,
             player: None,
-            entities: BTreeMap::new(),
+            entities: EntityMap::new(),
         }
     }
 
@@ -170,12 +171,12 @@ impl Mirror {
     /// The entity with this id.
     #[inline]
     pub fn get(&self, id: EntityId) -> Option<&Mirrored> {
-        self.entities.get(&id)
+        self.entities.get(id)
     }
 
     /// Every entity, by ascending id.
     pub fn entities(&self) -> impl ExactSizeIterator<Item = (EntityId, &Mirrored)> {
-        self.entities.iter().map(|(id, entity)| (*id, entity))
+        self.entities.iter()
     }
 
     /// Takes any packet from the server, and says what it changed. A mod's own spawn data is not
@@ -210,7 +211,7 @@ impl Mirror {
                 Change::Vehicle(entity_id)
             }
             P::DestroyEntity(p) => {
-                let removed = self.entities.remove(&p.entity_id);
+                let removed = self.entities.remove(p.entity_id);
                 removed.ok_or(EntityError::UnknownEntity(p.entity_id))?;
                 Change::Destroyed(p.entity_id)
             }
@@ -234,7 +235,7 @@ impl Mirror {
 
     #[inline]
     fn find(&mut self, id: EntityId) -> Result<&mut Mirrored, EntityError> {
-        match self.entities.get_mut(&id) {
+        match self.entities.get_mut(id) {
             Some(entity) => Ok(entity),
             None => Err(EntityError::UnknownEntity(id)),
         }
@@ -255,7 +256,9 @@ impl Mirror {
 
     fn enter(&mut self, player: EntityId, dimension: i8) -> Change {
         self.player = Some((player, dimension));
-        self.entities = [(player, Mirrored::new(Species::Player, Pose::default()))].into();
+        self.entities = EntityMap::new();
+        let own = Mirrored::new(Species::Player, Pose::default());
+        self.entities.insert(player, own);
         Change::Reset
     }
 
@@ -268,7 +271,7 @@ impl Mirror {
         let Some((id, entity)) = built else {
             return Ok(None);
         };
-        if !self.entities.contains_key(&id) {
+        if !self.entities.contains(id) {
             ErrorKind::ensure_at_most(self.entities.len() + 1, self.limit, "entities")?;
         }
         self.entities.insert(id, entity);

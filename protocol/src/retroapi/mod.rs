@@ -48,6 +48,7 @@
 //! from its source and the game's.
 
 pub mod channels;
+mod entity_map;
 mod error;
 mod mirror;
 mod pose;

@@ -16,6 +16,7 @@ pub use handle::{EntityMut, MAX_EXTRA};
 pub use outbox::Delivery;
 
 use self::{agenda::Agenda, entity::Entity, grid::Grid, outbox::Outbox, outbox::Seat};
+use super::entity_map::EntityMap;
 use super::{EntityError, Kind, Pose, Registry};
 use crate::beta::packet::DestroyEntity;
 use crate::osl::ServerConnection;
@@ -37,13 +38,11 @@ type Riders = BTreeMap<EntityId, EntityId>;
 pub struct Publisher {
     registry: Registry,
     max_distance: u16,
-    /// The greatest tracking distance of any type.
-    reach: u16,
-    entities: BTreeMap<EntityId, Entity>,
-    /// By the position that their viewers were told.
-    entity_grid: Grid,
+    entities: EntityMap<Entity>,
+    /// One for each tracking distance. An entity joins at its first tick.
+    entity_grids: BTreeMap<u16, Grid>,
     riders: Riders,
-    viewers: BTreeMap<EntityId, Viewer>,
+    viewers: EntityMap<Viewer>,
     viewer_grid: Grid,
     /// The viewers for whom the next tick works out what they see.
     stale_viewers: BTreeSet<EntityId>,
@@ -56,6 +55,8 @@ struct Viewer {
     seat: Seat,
     pose: Pose,
     reviewed_at: Pose,
+    /// What it may see has changed by other means than its moving.
+    needs_full_review: bool,
     /// The frames that it takes: none while its spawns are held.
     kinds: Vec<Kind>,
     sees: BTreeSet<EntityId>,
@@ -64,15 +65,13 @@ struct Viewer {
 impl Publisher {
     /// An empty world with the types in `registry`.
     pub fn new(registry: Registry) -> Self {
-        let distances = registry.types().map(|of| of.tracking.distance);
         Self {
-            reach: distances.max().unwrap_or(0),
             registry,
             max_distance: DEFAULT_MAX_DISTANCE,
-            entities: BTreeMap::new(),
-            entity_grid: Grid::default(),
+            entities: EntityMap::new(),
+            entity_grids: BTreeMap::new(),
             riders: Riders::new(),
-            viewers: BTreeMap::new(),
+            viewers: EntityMap::new(),
             viewer_grid: Grid::default(),
             stale_viewers: BTreeSet::new(),
             agenda: Agenda::default(),
@@ -84,7 +83,10 @@ impl Publisher {
     #[must_use]
     pub fn with_max_distance(mut self, blocks: u16) -> Self {
         self.max_distance = blocks;
-        self.stale_viewers.extend(self.viewers.keys());
+        for (player, viewer) in self.viewers.iter_mut() {
+            viewer.needs_full_review = true;
+            self.stale_viewers.insert(player);
+        }
         self
     }
 
@@ -100,14 +102,13 @@ impl Publisher {
             (self.registry.get(handler)).ok_or_else(|| EntityError::unknown_handler(handler))?;
         self.entities
             .insert(id, Entity::new(id, of, pose, &mut self.agenda));
-        self.entity_grid.insert(id, pose);
         self.entity(id)
     }
 
     /// An entity, to read and change.
     #[inline]
     pub fn entity(&mut self, id: EntityId) -> Result<EntityMut<'_>, EntityError> {
-        match self.entities.get_mut(&id) {
+        match self.entities.get_mut(id) {
             Some(entity) => Ok(EntityMut {
                 entity,
                 agenda: &mut self.agenda,
@@ -119,14 +120,17 @@ impl Publisher {
 
     /// Removes an entity, and dismounts its rider. A viewer whose spawns are held never hears of it.
     pub fn remove(&mut self, id: EntityId) -> Result<(), EntityError> {
-        let entity = (self.entities.remove(&id)).ok_or(EntityError::UnknownEntity(id))?;
-        self.entity_grid.remove(id, entity.told.pose);
+        let entity = (self.entities.remove(id)).ok_or(EntityError::UnknownEntity(id))?;
+        let grid = self.entity_grids.get_mut(&entity.tracking.distance);
+        if let Some((grid, pose)) = grid.zip(entity.reviewed_at) {
+            grid.remove(id, pose);
+        }
         if let Some(vehicle) = entity.actual.vehicle {
             self.riders.remove(&vehicle);
         }
         self.dismount_rider(id);
         for &seat in &entity.viewers {
-            if let Some(viewer) = self.viewers.get_mut(&self.outbox.viewer(seat)) {
+            if let Some(viewer) = self.viewers.get_mut(self.outbox.viewer(seat)) {
                 viewer.sees.remove(&id);
             }
         }
@@ -137,7 +141,7 @@ impl Publisher {
 
     /// What the entity `rider` rides.
     pub fn vehicle(&self, rider: EntityId) -> Option<EntityId> {
-        self.entities.get(&rider)?.actual.vehicle
+        self.entities.get(rider)?.actual.vehicle
     }
 
     /// The entity that rides `vehicle`.
@@ -153,11 +157,12 @@ impl Publisher {
             seat: self.outbox.take_seat(player),
             pose,
             reviewed_at: pose,
+            needs_full_review: false,
             kinds: Vec::new(),
             sees: BTreeSet::new(),
         };
         self.viewers.insert(player, viewer);
-        self.viewer_grid.insert(player, pose);
+        self.viewer_grid.place(player, None, pose);
         Ok(())
     }
 
@@ -169,21 +174,21 @@ impl Publisher {
         player: EntityId,
         connection: &ServerConnection,
     ) -> Result<(), EntityError> {
-        let viewer = (self.viewers.get_mut(&player)).ok_or(EntityError::UnknownViewer(player))?;
+        let viewer = (self.viewers.get_mut(player)).ok_or(EntityError::UnknownViewer(player))?;
         let mut kinds = Vec::from([Kind::Mob, Kind::NonLiving]);
         kinds.retain(|kind| connection.peer_listens_on(&kind.channel()));
         if kinds.is_empty() {
             return Err(EntityError::NotListening(player));
         }
         viewer.kinds = kinds;
+        viewer.needs_full_review = true;
         self.stale_viewers.insert(player);
         Ok(())
     }
 
     /// Moves a viewer. Its angles do not matter.
     pub fn move_viewer(&mut self, player: EntityId, pose: Pose) -> Result<(), EntityError> {
-        let viewer = (self.viewers.get_mut(&player)).ok_or(EntityError::UnknownViewer(player))?;
-        self.viewer_grid.relocate(player, viewer.pose, pose);
+        let viewer = (self.viewers.get_mut(player)).ok_or(EntityError::UnknownViewer(player))?;
         viewer.pose = pose;
         if grid::has_strayed(pose, viewer.reviewed_at) {
             self.stale_viewers.insert(player);
@@ -193,11 +198,11 @@ impl Publisher {
 
     /// Removes a player who has left the world, and dismounts its rider. It is sent nothing more.
     pub fn remove_viewer(&mut self, player: EntityId) -> Result<(), EntityError> {
-        let viewer = (self.viewers.remove(&player)).ok_or(EntityError::UnknownViewer(player))?;
-        self.viewer_grid.remove(player, viewer.pose);
+        let viewer = (self.viewers.remove(player)).ok_or(EntityError::UnknownViewer(player))?;
+        self.viewer_grid.remove(player, viewer.reviewed_at);
         self.stale_viewers.remove(&player);
         self.dismount_rider(player);
-        for id in &viewer.sees {
+        for &id in &viewer.sees {
             if let Some(entity) = self.entities.get_mut(id) {
                 entity.viewers.retain(|&seat| seat != viewer.seat);
             }
@@ -208,12 +213,12 @@ impl Publisher {
 
     /// The entities that a viewer has been shown, by ascending id.
     pub fn seen_by(&self, player: EntityId) -> impl Iterator<Item = EntityId> {
-        let viewer = self.viewers.get(&player);
+        let viewer = self.viewers.get(player);
         viewer.into_iter().flat_map(|viewer| &viewer.sees).copied()
     }
 
     fn ensure_vacant(&self, id: EntityId) -> Result<(), EntityError> {
-        if self.entities.contains_key(&id) || self.viewers.contains_key(&id) {
+        if self.entities.contains(id) || self.viewers.contains(id) {
             return Err(EntityError::IdTaken(id));
         }
         Ok(())

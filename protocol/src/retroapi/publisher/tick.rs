@@ -1,8 +1,10 @@
 //! A publisher's tick: updates, then who sees whom, then mounts.
 
 use alloc::vec::Vec;
+use core::mem;
 
-use super::{Delivery, Publisher, Viewer, entity::Entity, grid, outbox::Seat};
+use super::grid::{self, Area};
+use super::{Delivery, Publisher, Viewer, entity::Entity, outbox::Seat};
 use crate::beta::packet::{AttachEntity, DestroyEntity};
 use crate::wire::EntityId;
 
@@ -21,7 +23,8 @@ impl Publisher {
     /// Runs one tick, and calls `deliver` for each viewer that has packets, by ascending id.
     ///
     /// Each packet is encoded once, however many viewers get it. The work follows the entities that
-    /// have changed or are due a teleport, and their viewers; the others are not looked at.
+    /// have changed or are due a teleport, and their viewers; the others are not looked at. After
+    /// a step, only those near the edge of a range are checked for having crossed it.
     pub fn tick(&mut self, deliver: impl FnMut(EntityId, Delivery<'_>)) {
         let mut pending = Pending::default();
         let due = self.agenda.begin_tick();
@@ -43,10 +46,9 @@ impl Publisher {
     }
 
     fn update_entity(&mut self, id: EntityId, pending: &mut Pending) {
-        let Some(entity) = self.entities.get_mut(&id) else {
+        let Some(entity) = self.entities.get_mut(id) else {
             return;
         };
-        let before = entity.told.pose;
         entity.write_update(&mut self.agenda, &mut self.outbox);
         self.outbox.share(entity.viewers.iter().copied());
         if entity.take_vehicle_change() {
@@ -54,40 +56,59 @@ impl Publisher {
         }
 
         let pose = entity.told.pose;
-        self.entity_grid.relocate(id, before, pose);
-        if (entity.reviewed_at).is_none_or(|then| grid::has_strayed(pose, then)) {
-            entity.reviewed_at = Some(pose);
-            let distance = entity.tracking.distance.min(self.max_distance);
-            let present = entity.viewers.iter().map(|&seat| self.outbox.viewer(seat));
-            review_all(self.viewer_grid.near(pose, distance), present, |player| {
-                pending.review(entity, &self.viewers[&player], self.max_distance)
-            });
+        if !(entity.reviewed_at).is_none_or(|then| grid::has_strayed(pose, then)) {
+            return;
         }
+        let from = entity.reviewed_at.replace(pose);
+        let grid = self.entity_grids.entry(entity.tracking.distance);
+        grid.or_default().place(id, from, pose);
+
+        let distance = entity.tracking.distance.min(self.max_distance);
+        let mut review = |player| pending.review(entity, &self.viewers[player], self.max_distance);
+        let edge = Area::after_step(from, pose, distance);
+        if edge.is_none() {
+            (entity.viewers.iter()).for_each(|&seat| review(self.outbox.viewer(seat)));
+        }
+        let area = edge.unwrap_or_else(|| Area::around(pose, distance));
+        self.viewer_grid.search(area, review);
     }
 
+    /// It comes after the entities' reviews, which need the viewer's old place in the grid: a pair
+    /// that both pass over has then kept clear of the edge through the one step and the other.
     fn review_viewer(&mut self, player: EntityId, pending: &mut Pending) {
-        let Some(viewer) = self.viewers.get_mut(&player) else {
+        let Some(viewer) = self.viewers.get_mut(player) else {
             return;
         };
-        viewer.reviewed_at = viewer.pose;
-        let near = (self.entity_grid).near(viewer.pose, self.reach.min(self.max_distance));
-        review_all(near, viewer.sees.iter().copied(), |id| {
-            pending.review(&self.entities[&id], viewer, self.max_distance)
-        });
+        let from = mem::replace(&mut viewer.reviewed_at, viewer.pose);
+        self.viewer_grid.place(player, Some(from), viewer.pose);
+        let from = (!mem::take(&mut viewer.needs_full_review)).then_some(from);
+
+        let mut review = |id| pending.review(&self.entities[id], viewer, self.max_distance);
+        let mut has_leapt = false;
+        for (distance, grid) in &self.entity_grids {
+            let distance = self.max_distance.min(*distance);
+            let edge = Area::after_step(from, viewer.pose, distance);
+            has_leapt |= edge.is_none();
+            let area = edge.unwrap_or_else(|| Area::around(viewer.pose, distance));
+            grid.search(area, &mut review);
+        }
+        if has_leapt {
+            viewer.sees.iter().copied().for_each(review);
+        }
     }
 
     /// Spawns or destroys one entity for the viewers that have crossed the edge of its range.
     fn cross(&mut self, crossings: &[(EntityId, Seat)], mounts: &mut Vec<(EntityId, Seat)>) {
         let id = crossings[0].0;
         let rider = self.rider(id);
-        let Some(entity) = self.entities.get_mut(&id) else {
+        let Some(entity) = self.entities.get_mut(id) else {
             return;
         };
         let seats = crossings.iter().map(|&(_, seat)| seat);
         let (leaving, entering): (Vec<_>, Vec<_>) = seats.partition(|&seat| entity.is_seen(seat));
 
         for &seat in leaving.iter().chain(&entering) {
-            if let Some(viewer) = self.viewers.get_mut(&self.outbox.viewer(seat))
+            if let Some(viewer) = self.viewers.get_mut(self.outbox.viewer(seat))
                 && !viewer.sees.remove(&id)
             {
                 viewer.sees.insert(id);
@@ -110,7 +131,7 @@ impl Publisher {
     }
 
     fn tell_vehicle(&mut self, mounts: &[(EntityId, Seat)]) {
-        let entity = &self.entities[&mounts[0].0];
+        let entity = &self.entities[mounts[0].0];
         self.outbox.write(AttachEntity {
             entity_id: entity.id,
             vehicle_id: entity.told.vehicle.unwrap_or(NO_VEHICLE),
@@ -129,30 +150,14 @@ impl Entity {
 }
 
 impl Pending {
-    /// Says whether the viewer has been seeing the entity.
     #[inline]
-    fn review(&mut self, entity: &Entity, viewer: &Viewer, max_distance: u16) -> bool {
+    fn review(&mut self, entity: &Entity, viewer: &Viewer, max_distance: u16) {
         let distance = entity.tracking.distance.min(max_distance);
         let is_visible = viewer.kinds.contains(&entity.kind)
             && grid::is_within(entity.told.pose, viewer.pose, distance);
-        let is_seen = entity.is_seen(viewer.seat);
-        if is_visible != is_seen {
+        if is_visible != entity.is_seen(viewer.seat) {
             self.crossings.push((entity.id, viewer.seat));
         }
-        is_seen
-    }
-}
-
-/// Reviews those who are `near`, and those `in_sight` too unless they were all among them, as they
-/// are after anything but a leap. `review` says whether an id was in sight.
-#[inline]
-fn review_all(
-    near: impl Iterator<Item = EntityId>,
-    in_sight: impl ExactSizeIterator<Item = EntityId>,
-    mut review: impl FnMut(EntityId) -> bool,
-) {
-    if near.filter(|&id| review(id)).count() < in_sight.len() {
-        in_sight.for_each(|id| _ = review(id));
     }
 }
 

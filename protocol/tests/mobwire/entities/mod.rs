@@ -3,6 +3,7 @@
 mod convergence;
 mod mirror;
 mod publisher;
+mod range;
 
 use mobwire::aerbunny::Aerbunny;
 use mobwire::beta::{Clientbound, Decoder, Dialect, tracker::Beta};
