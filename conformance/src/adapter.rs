@@ -82,19 +82,15 @@ pub(crate) fn serve(input: impl Read, mut output: impl Write) -> io::Result<()> 
     let mut line = Vec::new();
     loop {
         // Requests that arrive together are answered in one write, but no reply waits for input.
-        let reply = if let Some(end) = memchr::memchr(b'\n', input.buffer()) {
-            let reply = answer(&input.buffer()[..end]);
-            input.consume(end + 1);
-            reply
-        } else {
+        if !input.buffer().contains(&b'\n') {
             output.flush()?;
-            match read_line(&mut input, &mut line)? {
-                Line::End => return Ok(()),
-                Line::Whole => answer(&line),
-                Line::TooLong => {
-                    input.skip_until(b'\n')?;
-                    malformed(format_args!("the line is longer than {MAX_TEXT} bytes"))
-                }
+        }
+        let reply = match read_line(&mut input, &mut line)? {
+            Line::End => return Ok(()),
+            Line::Whole => answer(&line),
+            Line::TooLong => {
+                input.skip_until(b'\n')?;
+                malformed(format_args!("the line is longer than {MAX_TEXT} bytes"))
             }
         };
         serde_json::to_writer(&mut output, &reply)?;

@@ -9,7 +9,7 @@ use super::dialect::{Detector, IdSet, NO_IDS, Progress};
 use super::likely::find_run;
 use super::walk::packet_name;
 use super::watch::{self, Watcher};
-use crate::inspect::report::{Finding, Report};
+use crate::inspect::report::{Counts, Finding, Report};
 use crate::inspect::resync::Search;
 use crate::inspect::stream::{History, Pending, Stop};
 
@@ -221,9 +221,7 @@ impl<F: Flow> Splitter<F> {
         } = self;
         let decoder = decoder.get_or_insert_with(|| Box::new(Decoder::<F>::new(dialect)));
         if let Some(counts) = report.beta_counts(F::DIRECTION) {
-            return split(decoder, disputed, bytes, |packet, _| {
-                counts.add(packet[0], packet.len())
-            });
+            return count(decoder, disputed, bytes, counts);
         }
         split(decoder, disputed, bytes, |packet, start| {
             let offset = offset + start as u64;
@@ -271,6 +269,19 @@ impl<F: Flow> Splitter<F> {
             )
         })
     }
+}
+
+/// Apart, so that the loop has the registers to itself.
+#[inline(never)]
+fn count<F: Flow>(
+    decoder: &mut Decoder<F>,
+    disputed: &IdSet,
+    bytes: &[u8],
+    counts: &mut Counts,
+) -> (usize, Option<Error>) {
+    split(decoder, disputed, bytes, |packet, _| {
+        counts.add(packet[0], packet.len())
+    })
 }
 
 /// Calls `visit` with each packet and its start. Returns the bytes used, and the fault behind them.
