@@ -5,6 +5,7 @@
 
 use crate::{ErrorKind, Layout, model};
 
+#[inline]
 pub(crate) fn fits_int(value: f64) -> bool {
     (f64::from(i32::MIN)..-f64::from(i32::MIN)).contains(&value)
 }

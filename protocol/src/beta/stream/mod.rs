@@ -21,6 +21,10 @@ use crate::{Decode, Error, ErrorKind, Layout};
 /// 1 MB with every block in RetroAPI's tables.
 pub const DEFAULT_PACKET_LIMIT: usize = 4 << 20;
 
+/// Sizes are looked up as their ids first come, so that a decoder costs little to make.
+const UNSEEN: u8 = 0;
+const VARIES: u8 = u8::MAX;
+
 /// Reads the packets of one direction from bytes that arrive in any pieces.
 ///
 /// It consumes nothing until a packet is whole. `Ok(None)` asks for more: call again with the same
@@ -48,7 +52,7 @@ pub struct Decoder<F> {
     limit: usize,
     /// The least size of the packet that is waited for, or 0 between packets.
     wanted: usize,
-    /// By id, the size of a packet that needs no parsing, or 0.
+    /// By id, the size of a packet that needs no parsing, or [`UNSEEN`] or [`VARIES`].
     fixed_sizes: [u8; 256],
     resume: Resume,
     flow: PhantomData<F>,
@@ -78,17 +82,11 @@ impl<F: Flow> Decoder<F> {
     pub fn with_limit(dialect: Dialect, limit: usize) -> Self {
         // The id byte is always looked at, so that an error can name the packet.
         let limit = limit.max(1);
-        let fixed_sizes = core::array::from_fn(|id| {
-            let size = F::Packet::body_size(id as u8, dialect).map(|body| 1 + body);
-            size.filter(|&size| size <= limit)
-                .and_then(|size| size.try_into().ok())
-                .unwrap_or(0)
-        });
         Self {
             dialect,
             limit,
             wanted: 0,
-            fixed_sizes,
+            fixed_sizes: [UNSEEN; 256],
             resume: Resume::default(),
             flow: PhantomData,
         }
@@ -147,13 +145,25 @@ impl<F: Flow> Decoder<F> {
     /// next call.
     #[inline(always)]
     pub fn boundary(&mut self, input: &[u8]) -> Result<Option<usize>, Error> {
-        let size = input
-            .first()
-            .map_or(0, |&id| self.fixed_sizes[usize::from(id)].into());
-        if size != 0 {
-            return Ok((size <= input.len()).then_some(size));
+        let Some(&id) = input.first() else {
+            return Ok(None);
+        };
+        match self.fixed_sizes[usize::from(id)] {
+            UNSEEN => self.first_boundary(id, input),
+            VARIES => self.parsed_boundary(input),
+            size => Ok(Some(size.into()).filter(|&size| size <= input.len())),
         }
-        self.parsed_boundary(input)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn first_boundary(&mut self, id: u8, input: &[u8]) -> Result<Option<usize>, Error> {
+        let size = F::Packet::body_size(id, self.dialect).map(|body| 1 + body);
+        self.fixed_sizes[usize::from(id)] = size
+            .filter(|&size| size <= self.limit)
+            .and_then(|size| size.try_into().ok())
+            .unwrap_or(VARIES);
+        self.boundary(input)
     }
 
     fn parsed_boundary(&mut self, input: &[u8]) -> Result<Option<usize>, Error> {
@@ -204,9 +214,6 @@ impl<F: Flow> Decoder<F> {
     #[cold]
     #[inline(never)]
     fn wait_or_refuse(&mut self, input: &[u8]) -> Result<(), Error> {
-        if input.is_empty() {
-            return Ok(());
-        }
         self.resume.clear();
         let least_size = self.least_size(input);
         if let Some(size) = least_size.filter(|&size| size <= self.limit) {
