@@ -14,20 +14,24 @@ struct Variant {
     fields: Fields,
     /// Whether its code goes in the caller's loop, and not behind a call.
     is_inline: bool,
+    /// Whether it is compared with, before the jump that finds the others.
+    is_frequent: bool,
 }
 
 impl Variant {
     fn new(variant: &syn::Variant) -> syn::Result<Self> {
         let mut id = variant.discriminant.as_ref().map(|(_, id)| id.clone());
-        let mut is_frequent = false;
+        let (mut is_inline, mut is_frequent) = (false, false);
         for attribute in variant.attrs.iter().filter(|a| a.path().is_ident("wire")) {
             attribute.parse_nested_meta(|meta| {
                 if meta.path.is_ident("id") {
                     id = Some(meta.value()?.parse()?);
                 } else if meta.path.is_ident("frequent") {
                     is_frequent = true;
+                } else if meta.path.is_ident("inline") {
+                    is_inline = true;
                 } else {
-                    return Err(meta.error("expected `id = …` or `frequent`"));
+                    return Err(meta.error("expected `id = …`, `frequent` or `inline`"));
                 }
                 Ok(())
             })?;
@@ -38,7 +42,8 @@ impl Variant {
             id,
             name: snake_case(ident),
             pattern: fields.pattern(&quote!(Self::#ident)),
-            is_inline: is_frequent || fields.is_small(),
+            is_inline: is_inline || is_frequent || fields.is_small(),
+            is_frequent,
             fields,
         })
     }
@@ -99,6 +104,35 @@ impl Variant {
     }
 }
 
+/// Early returns from `parse_then` and from `write` for the frequent variants. A processor
+/// recovers sooner from a wrong guess at a comparison than at a jump. The test around each `match`
+/// keeps the compiler from making it part of the jump again.
+fn frequent_first(variants: &[Variant], repr: &Ident, tag_form: &Expr) -> [TokenStream; 2] {
+    let frequent: Vec<_> = variants.iter().filter(|v| v.is_frequent).collect();
+    if frequent.is_empty() {
+        return Default::default();
+    }
+    let ids: Vec<_> = frequent.iter().map(|variant| &variant.id).collect();
+    let patterns = frequent.iter().map(|variant| &variant.pattern);
+    let parse_arms = frequent.iter().map(|variant| variant.parse_arm());
+    let write_arms = frequent.iter().map(|v| v.write_arm(repr, tag_form));
+    let parse = quote! {
+        '__rare: {
+            if (#(__id >= #ids)||*) && (#(__id <= #ids)||*) {
+                return match __id { #(#parse_arms)* _ => break '__rare };
+            }
+        }
+    };
+    let write = quote! {
+        '__rare: {
+            if ::mobwire::wire::here(|| #(::core::matches!(self, #patterns))||*) {
+                return match self { #(#write_arms)* _ => break '__rare };
+            }
+        }
+    };
+    [parse, write]
+}
+
 pub(crate) fn bodies(
     input: &DeriveInput,
     data: &DataEnum,
@@ -133,6 +167,7 @@ pub(crate) fn bodies(
     let names = variants.iter().map(|variant| &variant.name);
     let patterns = variants.iter().map(|variant| &variant.pattern);
     let sizes = variants.iter().map(|variant| variant.fields.fixed_size());
+    let [parse_frequent, write_frequent] = frequent_first(&variants, &repr, tag_form);
     let inline = inline();
     Ok(Bodies {
         name: String::new(),
@@ -153,6 +188,7 @@ pub(crate) fn bodies(
                 ::core::result::Result::Ok(__parsed) => __parsed,
                 ::core::result::Result::Err(__error) => return __fail(__error),
             };
+            #parse_frequent
             match __id {
                 #(#small_arms)*
                 _ => ::mobwire::wire::apart(move || match __id {
@@ -161,7 +197,7 @@ pub(crate) fn bodies(
                 }),
             }
         }),
-        write: quote!(match self { #(#write_arms)* }),
+        write: quote!(#write_frequent match self { #(#write_arms)* }),
         fixed_size: quote!(::core::option::Option::None),
         tagged: Some(quote! {
             type Id = #repr;

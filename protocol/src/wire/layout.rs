@@ -54,7 +54,8 @@ pub type Verdict = Result<(), ErrorKind>;
 /// | `#[wire(form(NAME: TYPE))]` | the type | The form that the type itself takes, in scope for its fields. |
 /// | `#[wire(tag = EXPR)]` | an enum | The form of its tag. `#[repr(…)]` gives the tag's type, and each variant's discriminant its value. |
 /// | `#[wire(id = EXPR)]` | a variant | Its tag's value, if that is not its discriminant. |
-/// | `#[wire(frequent)]` | a variant | Inlines its code, as is done unasked for a variant that borrows nothing. |
+/// | `#[wire(frequent)]` | a variant | Tests for it before the others. It suits up to three, with ids close together. |
+/// | `#[wire(inline)]` | a variant | Inlines its code, as is done unasked for a variant that borrows nothing. |
 /// | `#[wire(what = "TEXT")]` | an enum | What an error calls the tag. |
 ///
 /// An irregular layout is written by hand, with [`Trace::field`] and [`Sink::field`] for its parts.

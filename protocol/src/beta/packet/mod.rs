@@ -54,7 +54,7 @@ packets! {
         0x15 SpawnItem(#[wire(form = dialect)] SpawnItem<'a>),
         0x18 SpawnMob(SpawnMob<'a>),
         0x19 SpawnPainting(SpawnPainting<'a>),
-        #[wire(frequent)]
+        #[wire(inline)]
         0x28 EntityMetadata(EntityMetadata<'a>),
         0x33 ChunkData(#[wire(form = dialect)] ChunkData<'a>),
         0x34 MultiBlockChange(#[wire(form = dialect)] MultiBlockChange<'a>),
@@ -84,8 +84,11 @@ packets! {
         0x1c EntityVelocity(EntityVelocity),
         0x1d DestroyEntity(DestroyEntity),
         0x1e EntityIdle(EntityIdle),
+        #[wire(frequent)]
         0x1f EntityMove(EntityMove),
+        #[wire(frequent)]
         0x20 EntityLook(EntityLook),
+        #[wire(frequent)]
         0x21 EntityMoveLook(EntityMoveLook),
         0x22 EntityTeleport(EntityTeleport),
         0x26 EntityStatus(EntityStatus),
@@ -117,9 +120,12 @@ packets! {
         0x00 KeepAlive(KeepAlive),
         0x07 UseEntity(UseEntity),
         0x09 Respawn(Respawn),
+        #[wire(frequent)]
         0x0a PlayerOnGround(PlayerOnGround),
+        #[wire(frequent)]
         0x0b PlayerPosition(PlayerPosition),
         0x0c PlayerLook(PlayerLook),
+        #[wire(frequent)]
         0x0d PlayerPositionLook(PlayerPositionLook),
         0x0e DigBlock(DigBlock),
         0x0f PlaceBlock(PlaceBlock),
