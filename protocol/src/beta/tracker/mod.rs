@@ -87,19 +87,24 @@ impl<'a> Layout<'a> for Entry<'a> {
             Ok(parsed) => parsed,
             Err(error) => return fail(error),
         };
+        let slot = Slot(header & LAST_SLOT.0);
+        // Stable Rust takes an attribute on a closure only in a call.
+        let done = core::convert::identity(
+            #[inline(always)]
+            |rest, value| done(rest, Self { slot, value }),
+        );
+        // Most entries are one of these, and two comparisons cost less than a jump.
+        if is_of(header, ValueType::Byte) {
+            return Value::parse_then(rest, ValueType::Byte, trace, done, fail);
+        }
+        if is_of(header, ValueType::Int) {
+            return Value::parse_then(rest, ValueType::Int, trace, done, fail);
+        }
         let Some(value_type) = ValueType::from_id(header >> TYPE_SHIFT) else {
             let reason = "tracker type 7, which the game reads as a null entry and fails on later";
             return fail(trace.blame(input, ErrorKind::Lossy { reason }));
         };
-        let slot = Slot(header & LAST_SLOT.0);
-        Value::parse_then(
-            rest,
-            value_type,
-            trace,
-            #[inline(always)]
-            |rest, value| done(rest, Self { slot, value }),
-            fail,
-        )
+        Value::parse_then(rest, value_type, trace, done, fail)
     }
 
     #[inline]
@@ -108,6 +113,12 @@ impl<'a> Layout<'a> for Entry<'a> {
         out.nest("slot", |out| header(self.slot, value_type)?.write(out, ()))?;
         out.field("value", &self.value, value_type)
     }
+}
+
+/// Written as a range, so that the compiler does not fold it into the jump by type.
+#[inline(always)]
+fn is_of(header: u8, value_type: ValueType) -> bool {
+    header.wrapping_sub((value_type as u8) << TYPE_SHIFT) <= LAST_SLOT.0
 }
 
 #[inline]
