@@ -7,7 +7,6 @@ use crate::table::Field;
 use crate::terminal::{BAD, FAINT, STRONG};
 
 const BYTES_PER_LINE: usize = 16;
-const HEX_DIGITS: &[u8; 16] = b"0123456789abcdef";
 
 /// The hex view of one message: a line for each field, with its offset, bytes and name.
 #[derive(Clone, Copy, Debug)]
@@ -115,8 +114,9 @@ impl<'a> HexView<'a> {
                     .end_line();
             }
             let mut digits = [[b' '; 3]; BYTES_PER_LINE];
-            for ([high, low, _], byte) in digits.iter_mut().zip(bytes) {
-                [*high, *low] = [byte >> 4, byte & 15].map(|it| HEX_DIGITS[usize::from(it)]);
+            for ([pair @ .., _], &byte) in digits.iter_mut().zip(bytes) {
+                let mut hex = const_hex::Buffer::<1>::new();
+                pair.copy_from_slice(hex.format(&[byte]).as_bytes());
             }
             out.buffer.extend(digits.as_flattened());
             out.text(" ").styled(FAINT, |out| {

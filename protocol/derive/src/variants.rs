@@ -153,13 +153,13 @@ pub(crate) fn bodies(
         .map(Variant::new)
         .collect::<syn::Result<Vec<_>>>()?;
 
-    let parse_arms = |small| {
+    let parse_arms = |is_inline| {
         variants
             .iter()
-            .filter(move |v| v.is_inline == small)
+            .filter(move |v| v.is_inline == is_inline)
             .map(Variant::parse_arm)
     };
-    let (small_arms, large_arms) = (parse_arms(true), parse_arms(false));
+    let (inline_arms, apart_arms) = (parse_arms(true), parse_arms(false));
     let write_arms = variants
         .iter()
         .map(|variant| variant.write_arm(&repr, tag_form));
@@ -180,7 +180,7 @@ pub(crate) fn bodies(
                 ::core::result::Result::Err,
             )
         },
-        // With one call for all the large variants, the compiler joins each small arm directly to
+        // With one call for all the other variants, the compiler joins each inline arm directly to
         // the caller's arm for that variant.
         parse_then: Some(quote! {
             let __start = __input;
@@ -190,9 +190,9 @@ pub(crate) fn bodies(
             };
             #parse_frequent
             match __id {
-                #(#small_arms)*
+                #(#inline_arms)*
                 _ => ::mobwire::wire::apart(move || match __id {
-                    #(#large_arms)*
+                    #(#apart_arms)*
                     _ => __fail(__trace.blame(__start, ::mobwire::ErrorKind::unknown(#tag_meaning, __id))),
                 }),
             }

@@ -61,16 +61,6 @@ impl<'s> Sizing<'s> {
         }
     }
 
-    /// All that reading one value depends on. Copied field by field, it lets a caller keep the
-    /// original in registers.
-    #[inline(always)]
-    pub(super) fn for_one_value(self) -> Self {
-        Self {
-            keeps_tail: false,
-            ..self
-        }
-    }
-
     /// Takes as many bytes as the caller says that `opaque` has.
     pub(super) fn take(self, opaque: Opaque, input: &[u8]) -> Parsed<'_, &[u8]> {
         let (what, found) = match opaque {

@@ -63,13 +63,19 @@ impl Direction {
             Self::Serverbound => Self::Clientbound,
         }
     }
+
+    /// The name in JSON and on the command line.
+    #[inline]
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Clientbound => "clientbound",
+            Self::Serverbound => "serverbound",
+        }
+    }
 }
 
 impl fmt::Display for Direction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Clientbound => "clientbound",
-            Self::Serverbound => "serverbound",
-        })
+        f.pad(self.name())
     }
 }

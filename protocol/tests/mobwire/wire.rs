@@ -14,7 +14,10 @@ use mobwire::{Decode, Encode, Error, ErrorKind, Layout, modern};
 #[repr(i32)]
 #[wire(tag = VarInt, what = "order")]
 enum Order<'a> {
+    // `Say` lies between the two frequent ids, and must still be found.
+    #[wire(frequent)]
     Sit = 0,
+    #[wire(frequent)]
     Follow(#[wire(form = VarInt)] EntityId) = 300,
     Say {
         #[wire(form = Flagged(Utf8::at_most(4)))]

@@ -19,11 +19,9 @@ pub(super) fn packet(
 ) -> io::Result<()> {
     let start = out.buffer.len();
     // These keys are half of a usual line, and serde_json would search each for what to escape.
-    out.text(match packet.context.direction {
-        Direction::Clientbound => r#"{"direction":"clientbound""#,
-        Direction::Serverbound => r#"{"direction":"serverbound""#,
-    });
-    out.text(",\"offset\":").number(packet.offset);
+    let direction = packet.context.direction.name();
+    out.text("{\"direction\":\"").text(direction);
+    out.text("\",\"offset\":").number(packet.offset);
     out.text(",\"length\":").number(packet.length);
     out.text(",\"id\":").number(packet.id);
     if let Some(state) = packet.state {

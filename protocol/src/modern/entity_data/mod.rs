@@ -161,6 +161,8 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
+    /// One value has no tail. Hot callers pass `refusing_tail()`, a copy made field by field, so
+    /// that their own sizing can stay in registers.
     #[inline(never)]
     fn parse_any(input: &'a [u8], sizing: &Sizing<'a>, trace: &mut impl Trace) -> Parsed<'a, Self> {
         let (input, index) = trace.field("index", input, ())?;
@@ -205,7 +207,7 @@ impl<'a> Layout<'a, Sizing<'a>> for Entry<'a> {
             #[inline(always)]
             |rest, index, value| done(rest, Self { index, value }),
             #[inline(always)]
-            |done| match Self::parse_any(input, &sizing.for_one_value(), trace) {
+            |done| match Self::parse_any(input, &sizing.refusing_tail(), trace) {
                 Ok((rest, Self { index, value })) => done(rest, index, value),
                 Err(error) => fail(error),
             },

@@ -59,7 +59,7 @@ fn entries<'a, T: Trace>(
         }
         // A trace cannot back out of a field that has failed, so a quiet parse goes first.
         let parsed =
-            ManuallyDrop::new(Entry::parse_any(input, &sizing.for_one_value(), &mut Quiet));
+            ManuallyDrop::new(Entry::parse_any(input, &sizing.refusing_tail(), &mut Quiet));
         input = match &*parsed {
             Err(nom::Err::Error(ErrorKind::Unsized { .. })) if sizing.keeps_tail => break,
             _ if T::EVERY_FIELD => {

@@ -84,9 +84,12 @@ impl Encoder {
         size: usize,
         out: &mut impl Buffer,
     ) -> Verdict {
-        ErrorKind::ensure_at_most(size, self.limits.inflated, "inflated bytes")?;
         self.packet.clear();
-        VarInt.write_length(size, &mut self.packet, "inflated bytes")?;
+        AtMost(self.limits.inflated, VarInt).write_length(
+            size,
+            &mut self.packet,
+            "inflated bytes",
+        )?;
         let size_width = self.packet.len();
         id.write(&mut self.packet, VarInt)?;
         self.packet.extend_from_slice(body);
