@@ -4,7 +4,9 @@ set -euo pipefail
 for features in "" std serde arbitrary tokio zlib; do
   cargo clippy --locked -p mobwire --no-default-features --features "$features" -- -D warnings
 done
-cargo clippy --locked -p mobwire-conformance --no-default-features -- -D warnings
+# The suite is a dev-dependency of other people's crates, and stays light.
+cargo clippy --locked -p mobwire-suite -- -D warnings
+if cargo tree --locked -p mobwire-suite -e normal --prefix none | grep -E '^(clap|pcap)'; then exit 1; fi
 
 # Cargo keeps what it unpacked from a folder by version, so a folder used before would be stale.
 scratch=$(mktemp -d)

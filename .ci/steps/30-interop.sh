@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Exchanges packets and NBT with valence's crates.
 set -euo pipefail
-cd interop
+cd protocol/interop
 cargo fmt --check
 cargo clippy --locked --all-targets -- -D warnings
 cargo test --locked

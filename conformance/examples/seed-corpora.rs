@@ -3,13 +3,15 @@
 use std::path::Path;
 use std::{fs, io};
 
-use mobwire_conformance::invariants;
-use mobwire_conformance::table::{self, Context};
+use mobwire_conformance::invariants::INSPECT;
+use mobwire_suite::invariants;
+use mobwire_suite::registry::{self, Context};
 use mobwire_vectors::Kind;
 
 fn main() -> io::Result<()> {
     let shared = invariants::ALL
         .iter()
+        .chain([&INSPECT])
         .map(|invariant| (invariant.name, (invariant.seeds)()));
     for (target, seeds) in shared.chain([("nbt", named_tags())]) {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -27,7 +29,10 @@ fn main() -> io::Result<()> {
 /// Each field of a vector that starts as a compound with a named root does.
 fn named_tags() -> Vec<Vec<u8>> {
     let mut tags = Vec::new();
-    for row in table::rows().iter().filter(|row| row.kind() == Kind::Codec) {
+    for row in registry::rows()
+        .iter()
+        .filter(|row| row.kind() == Kind::Codec)
+    {
         for case in mobwire_vectors::cases(row.name()) {
             let codec = row.bind(Context::new(case.context.as_ref()));
             if let (Ok(codec), Some(bytes)) = (codec, case.test.bytes()) {

@@ -1,6 +1,6 @@
 #![no_main]
 
-use mobwire_conformance::invariants::MODERN_STREAM;
+use mobwire_suite::invariants::MODERN_STREAM;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     (MODERN_STREAM.check)(input);

@@ -1,6 +1,6 @@
 #![no_main]
 
-use mobwire_conformance::invariants::REPLICAS;
+use mobwire_suite::invariants::REPLICAS;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     (REPLICAS.check)(input);

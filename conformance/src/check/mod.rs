@@ -15,9 +15,9 @@ use std::time::{Duration, Instant};
 use mobwire::beta::Dialect;
 use mobwire::wire::Double;
 
-use crate::suite::report::{Kind, Report};
-use crate::suite::verdict::{Cause, Difference, Failure, Verdict, excerpt};
-use crate::suite::{self, Filter, KnownFailures, Record};
+use mobwire_suite::runner::report::{Kind, Report};
+use mobwire_suite::runner::verdict::{Cause, Difference, Failure, Verdict, excerpt};
+use mobwire_suite::runner::{self, Filter, KnownFailures, Record};
 
 const NO_LOGIN: &str = "the login did not get this far";
 const OUT_OF_ORDER: &str = "the login is out of order";
@@ -65,7 +65,7 @@ pub(crate) fn run<'a, P: Peer>(
 ) -> Result<Report<'a>, &'static str> {
     let start = Instant::now();
     let (chosen, unrun): (Vec<_>, Vec<_>) = rules.iter().partition(|rule| filter.admits(rule.id));
-    let progress = suite::progress_bar();
+    let progress = runner::progress_bar();
     progress.set_length(chosen.len() as u64);
     let check = |rule: &Rule<P>| {
         progress.set_message(rule.id);

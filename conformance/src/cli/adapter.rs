@@ -16,6 +16,6 @@ pub(super) struct Args {}
 impl Args {
     pub(super) fn run(self) -> Result {
         let output = BufWriter::with_capacity(64 * 1024, io::stdout().lock());
-        Ok(crate::adapter::serve(io::stdin().lock(), output)?)
+        Ok(mobwire_suite::adapter::serve(io::stdin().lock(), output)?)
     }
 }

@@ -7,14 +7,14 @@ use std::time::Duration;
 use mobwire::beta::Dialect;
 
 use super::address::{self, GAME_PORT, resolve};
-use super::reports::{conclude, print, write_junit};
+use super::reports::{FilterArgs, conclude, print, write_junit};
 use super::values::{DEFAULT_TIMEOUT, one_of, parse_seconds};
 use super::{Error, Result};
 use crate::check::client::{self, Client};
 use crate::check::server::{self, Server};
 use crate::check::{self, Peer, Rule, Settings};
-use crate::suite::{Filter, KnownFailures, Record};
 use crate::terminal;
+use mobwire_suite::runner::{KnownFailures, Record};
 
 const DEFAULT_WATCH: Duration = Duration::from_secs(1);
 
@@ -64,7 +64,7 @@ enum Side {
 #[derive(clap::Args)]
 struct Options {
     #[command(flatten)]
-    filter: Filter,
+    filter: FilterArgs,
 
     /// The dialect of what the server sends [default: from the traffic]
     #[arg(long, value_name = "D", ignore_case = true, value_parser = one_of(Dialect::ALL))]
@@ -143,10 +143,8 @@ impl Options {
         mut words: Vec<String>,
         meet: impl FnOnce(Settings) -> Result<P>,
     ) -> Result {
-        let chosen: Vec<_> = rules
-            .iter()
-            .filter(|it| self.filter.admits(it.id))
-            .collect();
+        let filter = self.filter.build();
+        let chosen: Vec<_> = rules.iter().filter(|it| filter.admits(it.id)).collect();
         if chosen.is_empty() {
             return Err(Error::failed(
                 "no rule matches the filter; --list shows their ids",
@@ -167,7 +165,7 @@ impl Options {
         words.extend(seconds("--timeout", self.timeout).chain(seconds("--watch", self.watch)));
         let command = shell_words::join(words);
         let repeat = |record: &Record| format!("mobwire check {command} --filter {}", record.name);
-        let report = check::run(rules, peer, &self.filter, &known, Box::new(repeat))
+        let report = check::run(rules, peer, &filter, &known, Box::new(repeat))
             .map_err(|why| Error::usage(format_args!("nothing can be checked: {why}")))?;
         let outputs = [
             print(&report, self.json, false),

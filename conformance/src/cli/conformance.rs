@@ -5,13 +5,13 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::reports::{conclude, print, write, write_junit};
+use super::reports::{FilterArgs, conclude, print, write, write_junit};
 use super::values::{DEFAULT_TIMEOUT, parse_seconds};
 use super::{Error, Result};
-use crate::suite::{
-    self, Differential, Driver, Filter, Implementation, KnownFailures, Pattern, Run, Suite,
-};
 use crate::terminal::{self, escape};
+use mobwire_suite::runner::{
+    self, Differential, Driver, Implementation, KnownFailures, Pattern, Run, Suite,
+};
 
 /// Run the conformance suite on an adapter, or on the built-in codecs
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub(super) struct Args {
     vectors: Option<PathBuf>,
 
     #[command(flatten)]
-    filter: Filter,
+    filter: FilterArgs,
 
     /// The time limit for each case, with the adapter's start [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
@@ -64,14 +64,40 @@ pub(super) struct Args {
     export: Option<PathBuf>,
 
     #[command(flatten)]
-    differential: Differential,
+    differential: DifferentialArgs,
 
     /// The adapter: a program that answers one JSON request a line
     #[arg(last = true, help_heading = None)]
     command: Vec<OsString>,
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Differential mode")]
+struct DifferentialArgs {
+    /// Also compare with the built-in codecs on COUNT generated and damaged messages a codec
+    #[arg(long = "differential", id = "differential", value_name = "COUNT")]
+    #[arg(num_args = 0..=1, default_missing_value = "1000")]
+    count: Option<u32>,
+
+    /// The same seed gives the same messages
+    #[arg(long, default_value_t = 1, requires = "differential")]
+    seed: u64,
+
+    /// Write the disagreements, shrunk, to this folder as vector files
+    #[arg(long, value_name = "DIR", requires = "differential")]
+    save: Option<PathBuf>,
+}
+
 impl Args {
+    fn differential(&self) -> Differential {
+        let DifferentialArgs { count, seed, save } = &self.differential;
+        Differential {
+            count: *count,
+            seed: *seed,
+            save: save.clone(),
+        }
+    }
+
     pub(super) fn run(self) -> Result {
         let suite = self
             .vectors
@@ -92,9 +118,10 @@ impl Args {
             .filter(|path| path.exists());
         let to_update = to_update.map(KnownFailures::load).transpose()?;
 
-        let mut run = Run::new(self.implementation()?, &suite, &self.filter);
+        let filter = self.filter.build();
+        let mut run = Run::new(self.implementation()?, &suite, &filter);
         run.stored();
-        let findings = self.differential.run(&mut run);
+        let findings = self.differential().run(&mut run);
         let report = run.finish(
             &known,
             Box::new(|record| self.repeat(&record.name, record.generated)),
@@ -106,22 +133,23 @@ impl Args {
             write(self.write_known_failures.as_deref(), || {
                 Ok(report.update(to_update.as_ref().unwrap_or(&known)))
             }),
-            self.differential.save(&findings),
+            self.differential().save(&findings),
         ];
         conclude(&report, outputs)
     }
 
     fn list_or_export(&self, suite: &Suite) -> Result {
+        let filter = self.filter.build();
         let mut trials = suite
             .trials()
-            .filter(|trial| self.filter.admits(&trial.name()))
+            .filter(|trial| filter.admits(&trial.name()))
             .peekable();
         if trials.peek().is_none() {
             return Err(Error::failed("no case matches the filter"));
         }
         let mut out = terminal::stdout();
         if let Some(folder) = &self.export {
-            let count = suite.export(&self.filter, folder)?;
+            let count = suite.export(&filter, folder)?;
             writeln!(out, "Wrote {count} cases to {}", escape(folder.display()))?;
         } else {
             for trial in trials {
@@ -141,7 +169,7 @@ impl Args {
             return Ok(Implementation::BuiltIn);
         };
         let interrupted = || {
-            suite::end_adapter();
+            runner::end_adapter();
             std::process::exit(130);
         };
         ctrlc::set_handler(interrupted).map_err(Error::usage)?;
@@ -164,7 +192,7 @@ impl Args {
             words.extend(["--timeout".into(), timeout.as_secs_f64().to_string()]);
         }
         if generated {
-            words.extend(self.differential.arguments());
+            words.extend(self.differential().arguments());
         }
         words.extend(["--filter".into(), Pattern::escape(name)]);
         if !self.command.is_empty() {

@@ -5,8 +5,8 @@ use std::io;
 use super::message::{CodecArgs, argument_or_stdin};
 use super::{Error, Result};
 use crate::hexview::HexView;
-use crate::input::parse_hex;
 use crate::printer::Printer;
+use mobwire_suite::input::parse_hex;
 
 /// Decode one message, and show its value and each field's bytes
 #[derive(clap::Args)]

@@ -7,9 +7,9 @@ use mobwire_vectors::Kind;
 use serde_json::Value;
 
 use super::{Error, Result};
-use crate::input::read_text;
-use crate::table::{self, Codec, Context, Refusal};
+use crate::table::{self, Codec, Context};
 use crate::terminal;
+use mobwire_suite::input::read_text;
 
 #[derive(clap::Args)]
 pub(super) struct CodecArgs {
@@ -75,13 +75,4 @@ pub(super) fn argument_or_stdin(argument: Option<String>) -> Result<String> {
     }
     read_text(io::stdin().lock())
         .map_err(|error| Error::usage(format_args!("standard input: {error}")))
-}
-
-impl From<Refusal> for Error {
-    fn from(refusal: Refusal) -> Self {
-        match refusal {
-            Refusal::Context(_) => Self::usage(refusal),
-            _ => Self::failed(refusal),
-        }
-    }
 }

@@ -5,8 +5,29 @@ use std::io::Write;
 use std::path::Path;
 
 use super::{Error, Result};
-use crate::suite::report::Report;
 use crate::terminal;
+use mobwire_suite::runner::report::Report;
+use mobwire_suite::runner::{Filter, Pattern};
+
+#[derive(clap::Args)]
+pub(super) struct FilterArgs {
+    /// Only the cases whose name, SUBJECT/ID, matches; may be repeated
+    #[arg(long = "filter", value_name = "GLOB")]
+    include: Vec<Pattern>,
+
+    /// Leave out the cases whose name matches; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<Pattern>,
+}
+
+impl FilterArgs {
+    pub(super) fn build(&self) -> Filter {
+        Filter {
+            include: self.include.clone(),
+            exclude: self.exclude.clone(),
+        }
+    }
+}
 
 pub(super) fn print(report: &Report<'_>, json: bool, verbose: bool) -> Result {
     let mut out = terminal::stdout();

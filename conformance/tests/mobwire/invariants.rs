@@ -1,7 +1,8 @@
 //! The checks of the fuzz targets, on their seeds and on seeded changes to those.
 
 use fastrand::Rng;
-use mobwire_conformance::invariants::{self, Invariant, Tally};
+use mobwire_conformance::invariants::INSPECT;
+use mobwire_suite::invariants::{self, Invariant, Tally};
 
 /// Larger seeds are left to the fuzzer, since these tests run unoptimised.
 const LARGEST_SEED: usize = 4096;
@@ -51,5 +52,9 @@ tests! {
     each_replica_agrees_with_its_model: REPLICAS, 500;
     a_refusal_leaves_no_trace_in_any_machine: MACHINES, 500;
     undeclared_contents_never_reach_the_wire: DISCLOSURE, 500;
-    the_inspector_gets_through_any_file: INSPECT, 50;
+}
+
+#[test]
+fn the_inspector_gets_through_any_file() {
+    holds(INSPECT, 50);
 }

@@ -24,7 +24,7 @@ pub(crate) use rules::RULES;
 
 use super::link::Link;
 use super::{EYES, NO_LOGIN, Outcome, Peer, Settings, given, skip};
-use crate::suite::verdict::Verdict;
+use mobwire_suite::runner::verdict::Verdict;
 
 const PLAYER: EntityId = EntityId(1);
 /// Where the player's feet are put, give or take a step along x.

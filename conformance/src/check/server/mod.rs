@@ -20,7 +20,7 @@ pub(crate) use rules::RULES;
 
 use super::link::Link;
 use super::{NO_LOGIN, Outcome, Peer, Settings, failure, given};
-use crate::suite::verdict::Cause;
+use mobwire_suite::runner::verdict::Cause;
 use visit::{ONLINE, Step, Visit};
 
 /// The server under test.

@@ -1,0 +1,75 @@
+//! How a subcommand ends early, and the exit status that follows.
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+use crate::registry::Refusal;
+
+/// What a subcommand returns.
+pub type Result<T = ()> = std::result::Result<T, Error>;
+
+/// Why a subcommand ended. A message is one line, and is escaped when it is printed.
+#[derive(Debug)]
+pub enum Error {
+    /// Status 1: a case failed, or the input does not decode.
+    Failed(String),
+    /// Status 1, and the output has already said why.
+    Reported,
+    /// Status 2: wrong usage, or a file that can't be read or written.
+    Usage(String),
+    /// Status 0, quietly: whoever read the output has stopped reading.
+    ClosedPipe,
+}
+
+impl Error {
+    /// An [`Error::Failed`].
+    pub fn failed(message: impl Display) -> Self {
+        Self::Failed(message.to_string())
+    }
+
+    /// An [`Error::Usage`].
+    pub fn usage(message: impl Display) -> Self {
+        Self::Usage(message.to_string())
+    }
+
+    /// An [`Error::Usage`] that names the file at fault.
+    pub fn file(path: &Path, cause: impl Display) -> Self {
+        Self::Usage(format!("{}: {cause}", path.display()))
+    }
+
+    pub fn message(&self) -> Option<&str> {
+        match self {
+            Self::Failed(message) | Self::Usage(message) => Some(message),
+            Self::Reported | Self::ClosedPipe => None,
+        }
+    }
+
+    pub fn status(&self) -> u8 {
+        match self {
+            Self::ClosedPipe => 0,
+            Self::Failed(_) | Self::Reported => 1,
+            Self::Usage(_) => 2,
+        }
+    }
+}
+
+/// For standard input and output. A socket's broken pipe is no reason to end quietly, and a
+/// file's error needs its name: see [`Error::file`].
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::usage(error),
+        }
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Context(_) => Self::usage(refusal),
+            _ => Self::failed(refusal),
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Codecs behind JSON.
+//!
+//! Everything that is asked of a codec is one [`Call`]: get a message from some source, and put
+//! it in some target. A row therefore only has to name its message type and its form.
+
+use std::ops::Range;
+
+use arbitrary::{Arbitrary, Unstructured};
+use mobwire::{Decode, Encode, Layout};
+use serde::{Deserialize, Serialize};
+
+use super::{Json, Refusal, from_json, to_json};
+
+/// The [`Codec`] of a message type, in a form that is `()` if left out. The form may borrow
+/// variables, which the codec then keeps: `codec!(Items, &spec)`.
+macro_rules! codec {
+    ($message:ty) => {
+        codec!($message, ())
+    };
+    ($message:ty, $form:expr) => {
+        $crate::registry::Codec::new(move |call| call.on::<$message, _>($form))
+    };
+}
+pub(crate) use codec;
+
+/// A codec that has its context.
+pub struct Codec(Box<Handler>);
+
+type Handler = dyn Fn(Call<'_>) -> Result<(), Refusal> + Send + Sync;
+
+/// Where one field lies in a message.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    /// Its name, after those of the fields around it: `spawn_mob.tracker[1].value`.
+    pub path: String,
+    /// Its bytes.
+    pub range: Range<usize>,
+}
+
+impl From<mobwire::wire::FieldRange<'_>> for Field {
+    fn from(field: mobwire::wire::FieldRange<'_>) -> Self {
+        Self {
+            path: field.path.into(),
+            range: field.bytes,
+        }
+    }
+}
+
+impl Codec {
+    pub(crate) fn new(
+        handler: impl Fn(Call<'_>) -> Result<(), Refusal> + Send + Sync + 'static,
+    ) -> Self {
+        Self(Box::new(handler))
+    }
+
+    /// The value of one whole message.
+    pub fn decode(&self, bytes: &[u8]) -> Result<Json, Refusal> {
+        self.json_of(Source::Bytes(bytes))
+    }
+
+    /// The bytes of a JSON value.
+    pub fn encode(&self, json: &str) -> Result<Vec<u8>, Refusal> {
+        self.bytes_of(Source::Json(json))
+    }
+
+    /// Decodes and encodes again, with no JSON in between.
+    pub fn reencode(&self, bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
+        self.bytes_of(Source::Bytes(bytes))
+    }
+
+    /// See [`Row::normalize`](super::Row::normalize).
+    pub fn normalize(&self, json: &str) -> Result<Json, Refusal> {
+        self.json_of(Source::Json(json))
+    }
+
+    /// The bytes of a message made from `entropy`. Not every such message can be encoded.
+    pub fn generate(&self, entropy: &[u8]) -> Result<Vec<u8>, Refusal> {
+        self.bytes_of(Source::Entropy(entropy))
+    }
+
+    /// The fields of a message, inner ones first, as far as it decodes.
+    pub fn fields(&self, bytes: &[u8]) -> Vec<Field> {
+        let mut fields = Vec::new();
+        // A refusal only ends the list early.
+        let _ = self.0(Call {
+            source: Source::Traced(bytes, &mut fields),
+            target: Target::Nothing,
+        });
+        fields
+    }
+
+    pub(crate) fn json_of(&self, source: Source<'_>) -> Result<Json, Refusal> {
+        let mut json = None;
+        self.0(Call {
+            source,
+            target: Target::Json(&mut json),
+        })?;
+        Ok(json.unwrap_or_default())
+    }
+
+    fn bytes_of(&self, source: Source<'_>) -> Result<Vec<u8>, Refusal> {
+        let mut bytes = Vec::new();
+        self.append(source, &mut bytes).map(|()| bytes)
+    }
+
+    pub(crate) fn append(&self, source: Source<'_>, out: &mut Vec<u8>) -> Result<(), Refusal> {
+        let target = Target::Bytes(out);
+        self.0(Call { source, target })
+    }
+
+    /// The size that the library predicts for the message.
+    pub(crate) fn size_of(&self, source: Source<'_>) -> Result<usize, Refusal> {
+        let mut size = 0;
+        let target = Target::Size(&mut size);
+        self.0(Call { source, target }).map(|()| size)
+    }
+}
+
+/// One conversion, waiting for a row to say which type it goes through.
+pub(crate) struct Call<'a> {
+    source: Source<'a>,
+    target: Target<'a>,
+}
+
+pub(crate) enum Source<'a> {
+    Bytes(&'a [u8]),
+    Traced(&'a [u8], &'a mut Vec<Field>),
+    Json(&'a str),
+    Entropy(&'a [u8]),
+}
+
+enum Target<'a> {
+    Json(&'a mut Option<Json>),
+    Bytes(&'a mut Vec<u8>),
+    Size(&'a mut usize),
+    Nothing,
+}
+
+impl<'a> Call<'a> {
+    /// Converts through a `T` in the given form.
+    pub(crate) fn on<T, F: Copy>(self, form: F) -> Result<(), Refusal>
+    where
+        T: Layout<'a, F> + Serialize + Deserialize<'a> + Arbitrary<'a>,
+    {
+        self.through(form, from_json, |message: T| to_json(&message))
+    }
+
+    /// For a `decode_only` codec, whose JSON value is only the `part` of a `T`.
+    pub(crate) fn on_part<T, F: Copy, P>(self, form: F, part: fn(T) -> P) -> Result<(), Refusal>
+    where
+        T: Layout<'a, F> + Arbitrary<'a>,
+        P: Serialize + Deserialize<'a>,
+    {
+        if let Call {
+            source: Source::Json(json),
+            target: Target::Json(normal),
+        } = self
+        {
+            *normal = Some(to_json(&from_json::<P>(json)?)?);
+            return Ok(());
+        }
+        let no_message = |_| {
+            Err(Refusal::value(
+                "this codec only decodes: its value is a part of the message",
+            ))
+        };
+        self.through(form, no_message, |message| to_json(&part(message)))
+    }
+
+    fn through<T: Layout<'a, F> + Arbitrary<'a>, F: Copy>(
+        self,
+        form: F,
+        read_json: impl FnOnce(&'a str) -> Result<T, Refusal>,
+        write_json: impl FnOnce(T) -> Result<Json, Refusal>,
+    ) -> Result<(), Refusal> {
+        let message = match self.source {
+            Source::Bytes(bytes) => T::decode_with(bytes, form)?,
+            Source::Traced(bytes, fields) => {
+                T::decode_traced(bytes, form, &mut |field| fields.push(field.into()))?
+            }
+            Source::Json(json) => read_json(json)?,
+            Source::Entropy(entropy) => {
+                T::arbitrary(&mut Unstructured::new(entropy)).map_err(Refusal::value)?
+            }
+        };
+        match self.target {
+            Target::Json(json) => *json = Some(write_json(message)?),
+            Target::Bytes(bytes) => message.encode_with(bytes, form)?,
+            Target::Size(size) => *size = message.encoded_len_with(form)?,
+            Target::Nothing => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,54 @@
+//! The Aerbunny.
+
+mod authority;
+mod observer;
+
+use mobwire::aerbunny::{Aerbunny, Carrier, Jump};
+use mobwire::retroapi::{EntityError, Registry};
+use mobwire::wire::{Double, EntityId, Float};
+use serde::{Deserialize, Serialize};
+
+use crate::registry::{Row, codec};
+
+pub(super) fn rows() -> Vec<Row> {
+    vec![
+        Row::codec("aerbunny/jump", |_| Ok(codec!(Jump))),
+        Row::machine::<authority::Serving>("aerbunny/authority"),
+        Row::machine::<observer::Observing>("aerbunny/observer"),
+    ]
+}
+
+const BUNNY: EntityId = EntityId(1);
+const PLAYER: EntityId = EntityId(2);
+
+fn registry() -> Result<Registry, EntityError> {
+    let mut registry = Registry::new();
+    registry.register(Aerbunny::entity_type(Aerbunny::HANDLER))?;
+    Ok(registry)
+}
+
+/// A [`Carrier`] whose floats keep their bits in JSON.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Glider {
+    on_ground: bool,
+    in_water: bool,
+    vertical_velocity: Double,
+    fall_distance: Float,
+}
+
+impl Glider {
+    /// Lets `rule` change it.
+    fn lend<T>(&mut self, rule: impl FnOnce(&mut Carrier) -> T) -> T {
+        let mut carrier = Carrier {
+            on_ground: self.on_ground,
+            in_water: self.in_water,
+            vertical_velocity: self.vertical_velocity.0,
+            fall_distance: self.fall_distance.0,
+        };
+        let outcome = rule(&mut carrier);
+        self.vertical_velocity = carrier.vertical_velocity.into();
+        self.fall_distance = carrier.fall_distance.into();
+        outcome
+    }
+}

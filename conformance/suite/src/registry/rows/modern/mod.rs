@@ -1,0 +1,116 @@
+//! Minecraft 1.20.1 and later.
+
+mod connection;
+mod frame;
+
+use std::collections::BTreeMap;
+
+use mobwire::modern::{
+    BlockEntityData, ChunkData, CustomPayload, Discriminator, EntityData, ForgeMessage, Handshake,
+    Modern, Opaque, Protocol, RemoveEntities, SetPassengers, Sizing, SpawnEntity,
+};
+use mobwire::wire::nbt::Nbt;
+use mobwire::{Decode, sync::Replica};
+use serde::{Deserialize, Serialize};
+
+use super::tracked::{Authority, Lists, Observer};
+use crate::registry::{Codec, Context, Refusal, Row, codec};
+
+pub(super) fn rows() -> Vec<Row> {
+    vec![
+        Row::codec("modern/entity-data", entity_data),
+        Row::codec("modern/block-entity-data", |context| {
+            let protocol = protocol(context)?;
+            Ok(codec!(BlockEntityData, protocol))
+        }),
+        Row::codec("modern/chunk-data", |context| {
+            let protocol = protocol(context)?;
+            Ok(codec!(ChunkData, protocol))
+        }),
+        Row::codec("modern/chunk-block-entities", |context| {
+            let protocol = protocol(context)?;
+            Ok(Codec::new(move |call| call.on_part(protocol, placed)))
+        }),
+        Row::codec("modern/custom-payload", |context| {
+            let direction = context.direction()?;
+            Ok(codec!(CustomPayload, direction))
+        }),
+        Row::codec("modern/forge-message", |context| {
+            let width = Discriminator::from(protocol(context)?);
+            Ok(codec!(ForgeMessage, width))
+        }),
+        Row::codec("modern/spawn-entity", |context| {
+            let protocol = protocol(context)?;
+            Ok(codec!(SpawnEntity, protocol))
+        }),
+        Row::codec("modern/remove-entities", |_| Ok(codec!(RemoveEntities))),
+        Row::codec("modern/set-passengers", |_| Ok(codec!(SetPassengers))),
+        Row::codec("modern/handshake", |_| Ok(codec!(Handshake))),
+        Row::codec("modern/frame", |context| {
+            let threshold: Option<usize> = context.optional("threshold")?;
+            Ok(codec!(frame::Framed, threshold))
+        }),
+        Row::machine::<connection::Followed>("modern/connection"),
+        Row::machine::<Observer<Protocol>>("modern/replica"),
+        Row::machine::<Authority<Protocol>>("modern/store"),
+    ]
+}
+
+fn protocol(context: Context<'_>) -> Result<Protocol, Refusal> {
+    context.required("protocol")
+}
+
+impl Lists for Protocol {
+    type Family = Modern;
+
+    fn new(context: Context<'_>) -> Result<Self, Refusal> {
+        protocol(context)
+    }
+
+    fn receive(&self, replica: &mut Replica<Modern>, bytes: &[u8]) -> bool {
+        EntityData::decode_with(bytes, *self).is_ok_and(|data| replica.apply(&data).is_ok())
+    }
+}
+
+/// The context's `sizes`: by id, the length of data that the protocol cannot size.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Sizes {
+    serializers: BTreeMap<i32, usize>,
+    components: BTreeMap<i32, usize>,
+    particles: BTreeMap<i32, usize>,
+}
+
+fn entity_data(context: Context<'_>) -> Result<Codec, Refusal> {
+    let sizing = Sizing::new(protocol(context)?).refusing_tail();
+    let sizes: Sizes = context.optional("sizes")?.unwrap_or_default();
+    let sizer = move |opaque, _: &[u8]| match opaque {
+        Opaque::Serializer(id) => sizes.serializers.get(&id).copied(),
+        Opaque::Component(id) => sizes.components.get(&id).copied(),
+        Opaque::Particle(id) => sizes.particles.get(&id).copied(),
+        _ => None,
+    };
+    Ok(codec!(EntityData, sizing.with_sizer(&sizer)))
+}
+
+/// A block entity of a chunk, at its place in the world.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Placed<'a> {
+    x: i32,
+    y: i32,
+    z: i32,
+    block_entity_type: i32,
+    nbt: Option<Nbt<'a>>,
+}
+
+fn placed(chunk: ChunkData<'_>) -> Vec<Placed<'_>> {
+    let entities = chunk.placed().map(|entity| Placed {
+        x: entity.position.x,
+        y: entity.position.y,
+        z: entity.position.z,
+        block_entity_type: entity.block_entity_type,
+        nbt: entity.nbt,
+    });
+    entities.collect()
+}

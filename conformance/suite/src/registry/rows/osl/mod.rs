@@ -1,0 +1,18 @@
+//! OSL networking.
+
+pub(super) mod connection;
+
+use mobwire::beta::packet::CustomPayload;
+use mobwire::osl::{Handshake, Packet250};
+
+use crate::registry::{Row, codec};
+
+pub(super) fn rows() -> Vec<Row> {
+    vec![
+        Row::codec("osl/custom-payload", |_| {
+            Ok(codec!(CustomPayload, Packet250))
+        }),
+        Row::codec("osl/handshake", |_| Ok(codec!(Handshake))),
+        Row::machine::<connection::End>("osl/connection"),
+    ]
+}

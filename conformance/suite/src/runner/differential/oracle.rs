@@ -1,0 +1,256 @@
+//! What may be demanded of an implementation on bytes that no vector holds.
+//!
+//! The built-in codecs accept some input of the `either` kinds and refuse the rest, so their
+//! verdict alone is no rule. It becomes one only where the stored cases show that it is.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use mobwire::ErrorKind;
+use mobwire_vectors::{Case, Kind, Test};
+use serde_json::Value;
+
+use crate::registry::{self, Codec, Context, Refusal, Row};
+
+/// Judges the messages of one codec in one context.
+pub(super) struct Oracle {
+    codec: Codec,
+    relaid: bool,
+    precedents: Rc<Precedents>,
+}
+
+/// What the stored cases of a codec say about each sort of reading.
+pub(super) struct Precedents {
+    row: &'static Row,
+    /// The faults for which some case is `invalid`.
+    invalid: HashSet<String>,
+    /// The sorts of reading for which some case is `either`.
+    either: HashSet<String>,
+}
+
+/// What the built-in codec makes of some bytes.
+enum Reading {
+    Accepted {
+        value: Value,
+        written: Option<Vec<u8>>,
+    },
+    Refused(Box<mobwire::Error>),
+    /// Known to be of an `either` kind.
+    Open,
+}
+
+impl Precedents {
+    /// Learns from the embedded cases and from `more`. `None` if there is no such built-in codec.
+    pub(super) fn of<'a>(codec: &str, more: impl Iterator<Item = &'a Case>) -> Option<Rc<Self>> {
+        let row = registry::find(Kind::Codec, codec)?;
+        let mut precedents = Self {
+            row,
+            invalid: HashSet::new(),
+            either: HashSet::new(),
+        };
+        for case in more.chain(mobwire_vectors::cases(codec).map(|case| -> &'a Case { case })) {
+            let (Test::Invalid { bytes } | Test::Either { bytes }) = &case.test else {
+                continue;
+            };
+            let Ok(codec) = row.bind(Context::new(case.context.as_ref())) else {
+                continue;
+            };
+            match (
+                read(row.name(), &codec, is_relaid(case.context.as_ref()), bytes),
+                &case.test,
+            ) {
+                (Reading::Refused(error), Test::Invalid { .. }) => {
+                    precedents.invalid.insert(fault(error.kind()))
+                }
+                (reading, Test::Either { .. }) => precedents.either.insert(reading.sort(bytes)),
+                _ => false,
+            };
+        }
+        Some(Rc::new(precedents))
+    }
+}
+
+impl Oracle {
+    pub(super) fn new(precedents: &Rc<Precedents>, context: Option<&Value>) -> Option<Self> {
+        let codec = precedents.row.bind(Context::new(context)).ok()?;
+        Some(Self {
+            codec,
+            relaid: is_relaid(context),
+            precedents: Rc::clone(precedents),
+        })
+    }
+
+    pub(super) fn codec(&self) -> &Codec {
+        &self.codec
+    }
+
+    /// The most that can fairly be asked for `bytes`.
+    pub(super) fn test(&self, bytes: Vec<u8>) -> Test {
+        let reading = read(self.precedents.row.name(), &self.codec, self.relaid, &bytes);
+        if self.precedents.either.contains(&reading.sort(&bytes)) {
+            return Test::Either { bytes };
+        }
+        match reading {
+            Reading::Refused(error) if self.precedents.invalid.contains(&fault(error.kind())) => {
+                Test::Invalid { bytes }
+            }
+            Reading::Accepted {
+                value,
+                written: Some(written),
+            } => {
+                // Java writes every NaN alike, and a case has room for only one other spelling.
+                let mut plain = value.clone();
+                flatten_nans(&mut plain);
+                let canonical = match plain == value {
+                    true => self.codec.encode(&value.to_string()).unwrap_or(written),
+                    false if written == bytes => {
+                        self.codec.encode(&plain.to_string()).unwrap_or(written)
+                    }
+                    false => return Test::Either { bytes },
+                };
+                Test::Valid {
+                    value: Some(value),
+                    canonical: Some(canonical).filter(|other| *other != bytes),
+                    bytes,
+                }
+            }
+            _ => Test::Either { bytes },
+        }
+    }
+}
+
+impl Reading {
+    /// Readings of one sort are taken to fall under the same rule.
+    fn sort(&self, bytes: &[u8]) -> String {
+        match self {
+            Self::Accepted { value, written } => {
+                format!(
+                    "accepted {}, canonical: {}",
+                    value["packet"],
+                    written.as_deref() == Some(bytes)
+                )
+            }
+            Self::Refused(error) => {
+                format!(
+                    "{} in {}",
+                    fault(error.kind()),
+                    error.field().replace(|c: char| c.is_ascii_digit(), "")
+                )
+            }
+            Self::Open => "open".into(),
+        }
+    }
+}
+
+/// An error's kind, without the numbers that were found.
+fn fault(kind: ErrorKind) -> String {
+    match kind {
+        ErrorKind::Invalid { reason: words } | ErrorKind::Unknown { what: words, .. } => {
+            words.into()
+        }
+        ErrorKind::TooLarge { unit, limit, .. } => format!("more than {limit} {unit}"),
+        other => format!("{:?}", std::mem::discriminant(&other)),
+    }
+}
+
+fn is_relaid(context: Option<&Value>) -> bool {
+    context
+        .and_then(|context| context["dialect"].as_str())
+        .is_some_and(|dialect| dialect != "vanilla")
+}
+
+fn read(name: &str, codec: &Codec, relaid: bool, bytes: &[u8]) -> Reading {
+    match codec.decode(bytes).map(|json| json.get().parse::<Value>()) {
+        Ok(Ok(value)) if !is_open_value(name, &value) => Reading::Accepted {
+            value,
+            written: codec.reencode(bytes).ok(),
+        },
+        Err(Refusal::Wire(error)) if !is_open_fault(name, relaid, bytes, error.kind()) => {
+            Reading::Refused(error)
+        }
+        _ => Reading::Open,
+    }
+}
+
+/// Refusals that the original readers do not make, beyond the few that the stored cases show.
+fn is_open_fault(codec: &str, relaid: bool, bytes: &[u8], kind: ErrorKind) -> bool {
+    let packet = bytes.first().filter(|_| codec == "beta/packet");
+    match (kind, packet) {
+        (ErrorKind::Lossy { .. }, _) => true,
+        // Another implementation may know the item components, or a mod's serializer.
+        (ErrorKind::Unsized { .. }, _) => true,
+        // RetroAPI swallows errors in components, and the end of the input in block metadata.
+        (_, Some(0x15 | 0x34 | 0x67 | 0x68)) => relaid,
+        // These read their last bytes with a call that gives -1 at the end of the input.
+        (ErrorKind::Truncated { missing: ..=2 }, Some(0x0a..=0x0e | 0x22 | 0x32 | 0x35 | 0x36)) => {
+            true
+        }
+        _ => false,
+    }
+}
+
+/// Values that the original readers alter or fail on later. Naming them here leaves the other
+/// values of their codecs open to comparison.
+fn is_open_value(codec: &str, value: &Value) -> bool {
+    let repeats = |list: &Value| {
+        let mut seen = HashSet::new();
+        list.as_array()
+            .is_some_and(|items| !items.iter().all(|item| seen.insert(item.to_string())))
+    };
+    match codec {
+        "beta/packet" => repeats(&value["records"]) || has_components(value),
+        "osl/handshake" => {
+            repeats(&value["channels"])
+                || value["channels"].to_string().contains(char::is_uppercase)
+        }
+        "retroapi/spawn-mob" | "retroapi/spawn-entity" => {
+            value["tracker"] == Value::Array(Vec::new())
+                || !value["handler"].as_str().is_some_and(is_plain_identifier)
+        }
+        _ => false,
+    }
+}
+
+/// RetroAPI parses components into a map, and so may not write the same NBT back.
+fn has_components(value: &Value) -> bool {
+    match value {
+        Value::Object(keys) => keys
+            .iter()
+            .any(|(key, item)| key == "components" && !item.is_null() || has_components(item)),
+        Value::Array(items) => items.iter().any(has_components),
+        _ => false,
+    }
+}
+
+fn is_plain_identifier(text: &str) -> bool {
+    let plain = |part: &str, more: &str| {
+        !part.is_empty()
+            && part
+                .chars()
+                .all(|c| matches!(c, 'a'..='z' | '0'..='9' | '.' | '_' | '-') || more.contains(c))
+    };
+    text.split_once(':')
+        .is_some_and(|(namespace, path)| plain(namespace, "") && plain(path, "/"))
+}
+
+fn flatten_nans(value: &mut Value) {
+    match value {
+        Value::String(text) => {
+            let bits = text
+                .strip_prefix("0x")
+                .and_then(|digits| u64::from_str_radix(digits, 16).ok());
+            match (text.len(), bits) {
+                (10, Some(bits)) if f32::from_bits(bits as u32).is_nan() => {
+                    *text = "0x7fc00000".into()
+                }
+                (18, Some(bits)) if f64::from_bits(bits).is_nan() => {
+                    *text = "0x7ff8000000000000".into()
+                }
+                _ => {}
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(flatten_nans),
+        Value::Object(keys) => keys.values_mut().for_each(flatten_nans),
+        _ => {}
+    }
+}
