@@ -28,6 +28,11 @@ impl Aerbunny {
     /// The handler in its spawn frame, in RetroAPI's guide.
     pub const HANDLER: &'static str = "example_mod:aerbunny";
 
+    /// Whether `handler` is some mod's name for it, such as the Aether port's `aether:Aerbunny`.
+    pub fn is_named_by(handler: &str) -> bool {
+        (handler.split_once(':')).is_some_and(|(_, path)| path.eq_ignore_ascii_case("aerbunny"))
+    }
+
     /// Its type, to register under [`HANDLER`](Self::HANDLER) or another mod's name for it.
     pub fn entity_type(handler: &str) -> EntityType {
         EntityType::new(handler, Kind::Mob)

@@ -2,9 +2,9 @@
 
 use core::fmt;
 
-use crate::model;
+use crate::{model, wire::Utf16};
 
-/// Which layout six of the clientbound packets have.
+/// Which layout six of the clientbound packets have, and how long a handshake may be.
 ///
 /// RetroAPI changes them from the first byte and announces nothing. Its extra zero bytes read as
 /// keep-alives in vanilla, so a stream can parse for a while in the wrong dialect. There is
@@ -30,6 +30,15 @@ impl Dialect {
     #[inline(always)]
     pub const fn is_retroapi(self) -> bool {
         !matches!(self, Self::Vanilla)
+    }
+
+    /// The form of the handshake's text. RetroAPI 0.4.0 widened it, for mods that authenticate there.
+    #[inline(always)]
+    pub(super) const fn handshake_form(self) -> Utf16 {
+        match self {
+            Self::RetroApi => Utf16(512),
+            Self::Vanilla | Self::RetroApi035 => Utf16(32),
+        }
     }
 
     /// The name in vector files and on the command line.

@@ -52,4 +52,4 @@ pub use handshake::Handshake;
 pub use listeners::Listeners;
 pub use message::Message;
 pub use packer::MAX_PAYLOAD;
-pub(crate) use packer::{check_name, pack};
+pub(crate) use packer::{check_name_length, pack};

@@ -9,16 +9,18 @@ pub const MAX_PAYLOAD: usize = 32_766;
 
 const MAX_NAME_PART: usize = 127;
 
-/// Holds a name to the rules under which OSL lets a mod create one. Readers take more.
-pub(crate) fn check_name(name: &str) -> Verdict {
-    IdentifierRules::Strict.check(name.as_bytes())?;
+pub(crate) fn check_name_length(name: &str) -> Verdict {
     name.split(':').try_for_each(|part| {
         ErrorKind::ensure_at_most(part.len(), MAX_NAME_PART, "characters in a part of a name")
     })
 }
 
+/// Holds a channel to the rules under which every OSL lets a mod create one. Readers take more.
 pub(super) fn check_channel(channel: &Channel<'_>) -> Result<(), Error> {
-    check_name(channel.0.as_str()).map_err(|kind| Error::new(kind, 0, "channel"))
+    let name = channel.0.as_str();
+    (IdentifierRules::Strict.check(name.as_bytes()))
+        .and_then(|()| check_name_length(name))
+        .map_err(|kind| Error::new(kind, 0, "channel"))
 }
 
 pub(super) fn check_payload(size: usize) -> Result<(), Error> {

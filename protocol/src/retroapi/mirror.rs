@@ -2,13 +2,13 @@
 
 use alloc::sync::Arc;
 
-use super::entity_map::EntityMap;
+use super::registry::check_handler;
 use super::{EntityError, Kind, Pose, Registry, SpawnEntity, SpawnMob};
 use crate::beta::packet::{self, AttachEntity, CustomPayload};
 use crate::beta::tracker::{Beta, Tracker};
 use crate::beta::{Clientbound, Delta, Speed, Velocity};
-use crate::osl::{Message, check_name};
-use crate::sync::{Refusal, Replica};
+use crate::osl::Message;
+use crate::sync::{EntityMap, Refusal, Replica};
 use crate::wire::EntityId;
 use crate::{ErrorKind, model};
 
@@ -315,7 +315,7 @@ impl Mirror {
                 entity,
                 registered: known.kind,
             }),
-            None if self.admits_unregistered && check_name(handler).is_ok() => {
+            None if self.admits_unregistered && check_handler(handler).is_ok() => {
                 Ok(Mirrored::new(Species::Modded(handler.into()), pose))
             }
             None => Err(EntityError::unknown_handler(handler)),

@@ -48,7 +48,6 @@
 //! from its source and the game's.
 
 pub mod channels;
-mod entity_map;
 mod error;
 mod mirror;
 mod pose;

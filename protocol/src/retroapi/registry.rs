@@ -5,9 +5,9 @@ use core::fmt;
 
 use super::{EntityError, SpawnEntity, SpawnMob};
 use crate::beta::tracker::{Beta, Value};
-use crate::osl::{Channel, check_name};
+use crate::osl::{Channel, check_name_length};
 use crate::sync::{Schema, Store};
-use crate::wire::Slot;
+use crate::wire::{IdentifierRules, Slot, Verdict};
 use crate::{ErrorKind, model};
 
 /// Every entity has the engine's flags here.
@@ -68,7 +68,7 @@ impl Default for Tracking {
 /// What both ends know of a type of entity.
 #[derive(Clone, Debug)]
 pub struct EntityType {
-    /// Its name in spawn frames, as `namespace:path`.
+    /// Its name in spawn frames, as `namespace:path`. Capitals are allowed, and count.
     pub handler: Arc<str>,
     /// Which frame spawns it.
     pub kind: Kind,
@@ -115,11 +115,11 @@ impl Registry {
         Self(BTreeMap::new())
     }
 
-    /// Adds a type. Its handler is new and in lower case, with at most 127 characters on each side
-    /// of the colon, and its slot 0 is a byte.
+    /// Adds a type. Its handler is new, with at most 127 characters on each side of the colon,
+    /// and its slot 0 is a byte.
     pub fn register(&mut self, mut entity_type: EntityType) -> Result<(), EntityError> {
         let handler = entity_type.handler.clone();
-        check_name(&handler)?;
+        check_handler(&handler)?;
         if self.0.contains_key(&handler) {
             return Err(EntityError::RegisteredTwice((*handler).into()));
         }
@@ -145,4 +145,11 @@ impl Registry {
     pub fn types(&self) -> impl Iterator<Item = &EntityType> {
         self.0.values()
     }
+}
+
+/// Unlike a channel, a handler may hold capitals: a client only compares it as text.
+pub(super) fn check_handler(handler: &str) -> Verdict {
+    IdentifierRules::Osl.check(handler.as_bytes())?;
+    ErrorKind::ensure(handler.contains(':'), "a handler has no namespace")?;
+    check_name_length(handler)
 }

@@ -40,6 +40,7 @@
 //! ```
 
 mod cadence;
+mod entity_map;
 mod family;
 mod refusal;
 mod replica;
@@ -47,6 +48,7 @@ mod schema;
 mod store;
 
 pub use cadence::Cadence;
+pub(crate) use entity_map::EntityMap;
 pub use family::{Family, SlotValue, Update};
 pub use mobwire_derive::Schema;
 pub use refusal::{Cause, Refusal};

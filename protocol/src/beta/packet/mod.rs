@@ -48,7 +48,7 @@ packets! {
     #[wire(form(dialect: Dialect), what = "clientbound packet id")]
     Clientbound {
         0x01 LoginResponse(LoginResponse<'a>),
-        0x02 HandshakeResponse(HandshakeResponse<'a>),
+        0x02 HandshakeResponse(#[wire(form = dialect)] HandshakeResponse<'a>),
         0x03 Chat(Chat<'a>),
         0x14 SpawnPlayer(SpawnPlayer<'a>),
         0x15 SpawnItem(#[wire(form = dialect)] SpawnItem<'a>),
@@ -107,11 +107,11 @@ packets! {
 }
 
 packets! {
-    /// A packet from the client to the server. These are the same in every dialect.
+    /// A packet from the client to the server. Dialects differ only in the handshake's limit.
     #[wire(form(dialect: Dialect), what = "serverbound packet id")]
     Serverbound {
         0x01 LoginRequest(LoginRequest<'a>),
-        0x02 HandshakeRequest(HandshakeRequest<'a>),
+        0x02 HandshakeRequest(#[wire(form = dialect)] HandshakeRequest<'a>),
         0x03 Chat(Chat<'a>),
         0x82 UpdateSign(UpdateSign<'a>),
         0xfa CustomPayload(CustomPayload<'a>),

@@ -1,5 +1,6 @@
 //! Packets that open, keep and close a connection.
 
+use crate::beta::Dialect;
 use crate::wire::{Blob, EntityId, I16, Text, Utf16};
 use crate::{Layout, model};
 
@@ -11,18 +12,20 @@ pub struct KeepAlive {}
 /// The client's first packet.
 #[model]
 #[derive(Layout)]
+#[wire(form(dialect: Dialect))]
 pub struct HandshakeRequest<'a> {
     /// The player's name, or the marker by which a client says that it has OSL.
-    #[wire(form = Utf16(32))]
+    #[wire(form = dialect.handshake_form())]
     pub username: Text<'a>,
 }
 
 /// The server's answer to [`HandshakeRequest`].
 #[model]
 #[derive(Layout)]
+#[wire(form(dialect: Dialect))]
 pub struct HandshakeResponse<'a> {
     /// `-` when offline; otherwise a number in hex for the account check.
-    #[wire(form = Utf16(32))]
+    #[wire(form = dialect.handshake_form())]
     pub server_id: Text<'a>,
 }
 

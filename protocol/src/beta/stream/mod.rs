@@ -66,9 +66,10 @@ impl Decoder<ToClient> {
 }
 
 impl Decoder<ToServer> {
-    /// A decoder for what a client sends, which is the same in every dialect.
+    /// A decoder for what a client of any dialect sends.
     pub fn serverbound() -> Self {
-        Self::new(Dialect::Vanilla)
+        // They differ only in the handshake, and this one reads the longest.
+        Self::new(Dialect::RetroApi)
     }
 }
 

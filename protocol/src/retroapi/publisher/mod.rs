@@ -16,10 +16,10 @@ pub use handle::{EntityMut, MAX_EXTRA};
 pub use outbox::Delivery;
 
 use self::{agenda::Agenda, entity::Entity, grid::Grid, outbox::Outbox, outbox::Seat};
-use super::entity_map::EntityMap;
 use super::{EntityError, Kind, Pose, Registry};
 use crate::beta::packet::DestroyEntity;
 use crate::osl::ServerConnection;
+use crate::sync::EntityMap;
 use crate::wire::EntityId;
 
 /// The furthest that anything is seen under a new [`Publisher`], in blocks: the game's cap at its

@@ -132,7 +132,7 @@ fn a_registry_refuses_what_a_real_client_could_not_spawn() {
     for (entity_type, message) in [
         (mob(Aerbunny::HANDLER), "registered twice"),
         (mob("moa"), "no namespace"),
-        (mob("Test:Moa"), "only a-z"),
+        (mob("test:my moa"), "only a-z"),
         (mob(&format!("test:{}", "a".repeat(128))), "limit 127"),
         (mob("test:mob").with_tracking(never), "period is 0"),
         (int_flags, "slot 0"),
@@ -140,4 +140,22 @@ fn a_registry_refuses_what_a_real_client_could_not_spawn() {
         let error = registry().register(entity_type).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
+}
+
+#[test]
+fn a_handler_keeps_its_capitals() {
+    let mut registry = Registry::new();
+    (registry.register(Aerbunny::entity_type("aether:Aerbunny"))).unwrap();
+    let (mut publisher, id) = (Publisher::new(registry.clone()), EntityId(2));
+    join(&mut publisher, EntityId(1), Pose::default());
+    assert!((publisher.spawn(id, "aether:aerbunny", Pose::default())).is_err());
+    (publisher.spawn(id, "aether:Aerbunny", Pose::default())).unwrap();
+
+    let (sent, stranger) = (tick(&mut publisher), Mirror::new(Registry::new()));
+    for mut mirror in [Mirror::new(registry), stranger.admitting_unregistered()] {
+        packets(&sent).for_each(|packet| _ = mirror.apply(&packet).unwrap());
+        assert_eq!(mirror.get(id).unwrap().handler(), Some("aether:Aerbunny"));
+    }
+    let names = ["aether:Aerbunny", Aerbunny::HANDLER, "aerbunny:Moa"];
+    assert_eq!(names.map(Aerbunny::is_named_by), [true, true, false]);
 }

@@ -8,7 +8,7 @@ use crate::wire::EntityId;
 /// Servers count their ids up, so an id's low bits tell it from most others in use. Ids that
 /// collide, by chance or by design, cost a search of the tree and no more.
 #[derive(Clone)]
-pub(super) struct EntityMap<T> {
+pub(crate) struct EntityMap<T> {
     entries: Vec<(EntityId, T)>,
     /// Indices into `entries`.
     places: BTreeMap<EntityId, usize>,
@@ -17,7 +17,7 @@ pub(super) struct EntityMap<T> {
 }
 
 impl<T> EntityMap<T> {
-    pub(super) const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self {
             entries: Vec::new(),
             places: BTreeMap::new(),
@@ -25,27 +25,27 @@ impl<T> EntityMap<T> {
         }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.entries.len()
     }
 
-    pub(super) fn contains(&self, id: EntityId) -> bool {
+    pub(crate) fn contains(&self, id: EntityId) -> bool {
         self.place(id).is_some()
     }
 
     #[inline]
-    pub(super) fn get(&self, id: EntityId) -> Option<&T> {
+    pub(crate) fn get(&self, id: EntityId) -> Option<&T> {
         Some(&self.entries[self.place(id)?].1)
     }
 
     #[inline]
-    pub(super) fn get_mut(&mut self, id: EntityId) -> Option<&mut T> {
+    pub(crate) fn get_mut(&mut self, id: EntityId) -> Option<&mut T> {
         let place = self.place(id)?;
         Some(&mut self.entries[place].1)
     }
 
     /// Replaces any entry that has this id.
-    pub(super) fn insert(&mut self, id: EntityId, value: T) {
+    pub(crate) fn insert(&mut self, id: EntityId, value: T) {
         if let Some(known) = self.get_mut(id) {
             *known = value;
             return;
@@ -58,7 +58,7 @@ impl<T> EntityMap<T> {
         }
     }
 
-    pub(super) fn remove(&mut self, id: EntityId) -> Option<T> {
+    pub(crate) fn remove(&mut self, id: EntityId) -> Option<T> {
         let place = self.places.remove(&id)?;
         let (_, value) = self.entries.swap_remove(place);
         if place < self.len() {
@@ -68,12 +68,12 @@ impl<T> EntityMap<T> {
     }
 
     /// By ascending id.
-    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = (EntityId, &T)> {
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (EntityId, &T)> {
         (self.places.iter()).map(|(&id, &place)| (id, &self.entries[place].1))
     }
 
     /// In no order.
-    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = (EntityId, &mut T)> {
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (EntityId, &mut T)> {
         self.entries.iter_mut().map(|(id, value)| (*id, value))
     }
 
