@@ -2,9 +2,7 @@
 
 use bytes::BytesMut;
 use mobwire::Error;
-use mobwire::beta::{Decoder, Dialect, Flow, Frame};
-
-use crate::inspect::{Detector, Progress};
+use mobwire::beta::{Decoder, Detector, Dialect, Flow, Frame};
 
 /// Whether more bytes are on their way.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,7 +87,10 @@ impl<F: Flow> Splitter<F> {
             Supply::Paused => Dialect::ALL.into_iter().any(is_whole),
             Supply::Ended => true,
         };
-        if let Progress::NeedsMore = detector.judge(&self.input, self.offset as u64, is_last) {
+        if detector
+            .judge(&self.input, self.offset as u64, is_last)
+            .is_pending()
+        {
             return false;
         }
         self.judged = Some(self.offset);

@@ -22,7 +22,6 @@ use mobwire::beta::Dialect;
 use mobwire::modern::Protocol;
 use mobwire::wire::Direction;
 
-pub(crate) use beta::{Detector, Progress};
 pub(crate) use report::{Cut, Filter, Outcome, Report, View};
 
 use crate::capture::{self, Ending, Format, Input, Interest, Observer, Peers, Piece, Side};

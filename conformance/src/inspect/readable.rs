@@ -51,7 +51,7 @@ impl Unit {
             "Speed" => Self::Speed,
             "Angle" => Self::Angle,
             "EntityId" => Self::EntityId,
-            "Blob" => Self::Blob,
+            "$mobwire::hex" => Self::Blob,
             _ => Self::None,
         }
     }
@@ -240,7 +240,7 @@ impl<'a, 't> ser::Serializer for &'a mut Readable<'t> {
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> fmt::Result {
-        self.serialize_newtype_struct("Blob", &hex::encode(bytes))
+        self.serialize_newtype_struct("$mobwire::hex", &hex::encode(bytes))
     }
 
     fn serialize_none(self) -> fmt::Result {
@@ -265,7 +265,9 @@ impl<'a, 't> ser::Serializer for &'a mut Readable<'t> {
 
     #[inline(always)]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: Name, value: &T) -> fmt::Result {
-        self.unit = Unit::of(name);
+        if !name.starts_with("$mobwire") || name == "$mobwire::hex" {
+            self.unit = Unit::of(name);
+        }
         value.serialize(self)
     }
 

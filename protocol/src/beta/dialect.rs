@@ -12,7 +12,7 @@ use crate::{model, wire::Utf16};
 #[model]
 #[derive(Copy, Hash)]
 pub enum Dialect {
-    /// The game's own, with or without OSL; also RetroAPI's beside StationAPI.
+    /// The game's own, with or without OSL. StationAPI is [another protocol](super::foreign).
     Vanilla,
     /// RetroAPI from 0.3.6.
     #[cfg_attr(feature = "serde", serde(rename = "retroapi"))]

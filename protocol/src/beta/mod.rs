@@ -5,7 +5,9 @@
 
 #[cfg(feature = "tokio")]
 mod codec;
+mod detect;
 mod dialect;
+pub mod foreign;
 mod item;
 pub mod packet;
 mod stream;
@@ -14,6 +16,7 @@ mod units;
 
 #[cfg(feature = "tokio")]
 pub use codec::Codec;
+pub use detect::{Detector, Evidence};
 pub use dialect::Dialect;
 pub use item::{Item, ItemSlot};
 pub use packet::{Clientbound, Serverbound};

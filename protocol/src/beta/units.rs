@@ -9,7 +9,13 @@ use crate::{ErrorKind, Layout, model};
 /// A coordinate in 1/32 block.
 #[model]
 #[derive(Copy, Default, Hash, PartialOrd, Ord, Layout)]
-pub struct Fixed(pub i32);
+pub struct Fixed(
+    #[cfg_attr(
+        feature = "serde",
+        serde(serialize_with = "crate::wire::Unit::block_32nd")
+    )]
+    pub i32,
+);
 
 impl Fixed {
     const PER_BLOCK: f64 = 32.0;
@@ -49,7 +55,13 @@ impl Fixed {
 /// A change of a coordinate, in 1/32 block.
 #[model]
 #[derive(Copy, Default, Hash, Layout)]
-pub struct Delta(pub i8);
+pub struct Delta(
+    #[cfg_attr(
+        feature = "serde",
+        serde(serialize_with = "crate::wire::Unit::block_32nd")
+    )]
+    pub i8,
+);
 
 impl Delta {
     /// Exact.

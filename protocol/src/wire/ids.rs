@@ -8,7 +8,9 @@ use crate::model;
 /// The number by which a server names an entity.
 #[model]
 #[derive(Copy, Default, Hash, PartialOrd, Ord, crate::Layout)]
-pub struct EntityId(pub i32);
+pub struct EntityId(
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::wire::Unit::entity"))] pub i32,
+);
 
 impl<'a> Layout<'a, VarInt> for EntityId {
     #[inline(always)]

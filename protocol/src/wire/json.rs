@@ -66,12 +66,16 @@ pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
 }
 
 macro_rules! floats {
-    ($($name:ident($float:ident), $digits:literal;)*) => {$(
+    ($($name:ident($float:ident), $digits:literal, $serialize:ident;)*) => {$(
         impl Serialize for $name {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 if self.0.is_finite() && *self != Self(-0.0) {
                     // Widened, so that a reader with only doubles gets the exact value.
                     return serializer.serialize_f64(self.0.into());
+                }
+                // Only JSON and its like lack a way to write the others.
+                if !serializer.is_human_readable() {
+                    return serializer.$serialize(self.0);
                 }
                 serializer.collect_str(&format_args!("0x{:01$x}", self.0.to_bits(), $digits))
             }
@@ -86,6 +90,10 @@ macro_rules! floats {
 
                     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                         write!(f, "a number that fits an {}, or \"0x\" and {} hex digits", stringify!($float), $digits)
+                    }
+
+                    fn visit_f32<E: de::Error>(self, value: f32) -> Result<$float, E> {
+                        Ok(value.into())
                     }
 
                     fn visit_f64<E: de::Error>(self, value: f64) -> Result<$float, E> {
@@ -119,13 +127,13 @@ macro_rules! floats {
 }
 
 floats! {
-    Float(f32), 8;
-    Double(f64), 16;
+    Float(f32), 8, serialize_f32;
+    Double(f64), 16, serialize_f64;
 }
 
 impl Serialize for Blob<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_newtype_struct("Blob", &const_hex::encode(&**self))
+        super::Unit::hex(&const_hex::encode(&**self), serializer)
     }
 }
 

@@ -35,6 +35,8 @@ mod sink;
 mod string;
 mod text;
 pub(crate) mod trace;
+#[cfg(feature = "serde")]
+mod unit;
 mod varint;
 
 pub use blob::Blob;
@@ -54,6 +56,8 @@ pub use sink::{Buffer, Sink};
 pub use string::Utf8;
 pub use text::{ModifiedUtf8, Text, Utf16};
 pub use trace::{FieldRange, Quiet, Trace};
+#[cfg(feature = "serde")]
+pub use unit::Unit;
 pub use varint::VarInt;
 
 /// The parser library whose `IResult` [`Parsed`] is, for layouts written by hand.

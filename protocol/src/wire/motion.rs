@@ -13,7 +13,9 @@ pub(crate) fn fits_int(value: f64) -> bool {
 /// An angle in 1/256 turn.
 #[model]
 #[derive(Copy, Default, Hash, Layout)]
-pub struct Angle(pub i8);
+pub struct Angle(
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::wire::Unit::angle"))] pub i8,
+);
 
 impl Angle {
     /// Truncates toward zero and drops whole turns. Refuses NaN, and what lies beyond about
@@ -38,7 +40,9 @@ impl Angle {
 /// One axis of a velocity, in 1/8000 block a tick.
 #[model]
 #[derive(Copy, Default, Hash, Layout)]
-pub struct Speed(pub i16);
+pub struct Speed(
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::wire::Unit::speed"))] pub i16,
+);
 
 impl Speed {
     const PER_BLOCK: f64 = 8000.0;

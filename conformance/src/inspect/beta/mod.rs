@@ -1,6 +1,5 @@
 //! Following a connection of Beta 1.7.3.
 
-mod dialect;
 mod entities;
 mod likely;
 mod opening;
@@ -13,7 +12,6 @@ mod watch;
 use mobwire::beta::{Dialect, ToClient, ToServer};
 use mobwire::wire::Direction;
 
-pub(crate) use dialect::{Detector, Progress};
 pub(super) use likely::{find_run, run_from_start};
 pub(super) use opening::{Opening, opening};
 pub(super) use walk::packet_name;

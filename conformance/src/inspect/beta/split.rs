@@ -1,17 +1,19 @@
 //! Cuts one direction of a Beta connection into packets.
 
 use mobwire::beta::tracker::Tracker;
-use mobwire::beta::{Decoder, Dialect, Flow};
+use mobwire::beta::{Decoder, Detector, Dialect, Flow};
 use mobwire::wire::{Direction, Quiet};
 use mobwire::{Error, Layout};
 
-use super::dialect::{Detector, IdSet, NO_IDS, Progress};
 use super::likely::find_run;
 use super::walk::packet_name;
 use super::watch::{self, Watcher};
 use crate::inspect::report::{Counts, Finding, Report};
 use crate::inspect::resync::Search;
 use crate::inspect::stream::{History, Pending, Stop};
+
+type IdSet = [bool; 256];
+const NO_IDS: IdSet = [false; 256];
 
 /// How much of the stream is shown behind the place where it fails.
 const SHOWN_PAST_FAULT: usize = 32;
@@ -158,7 +160,8 @@ impl<F: Flow> Splitter<F> {
             return true;
         }
         let earlier = self.dialect();
-        let Progress::Tried(evidence) = self.detector.judge(bytes, offset, pending.is_last())
+        let std::task::Poll::Ready(evidence) =
+            self.detector.judge(bytes, offset, pending.is_last())
         else {
             self.position = Position::LookingAhead;
             return false;
