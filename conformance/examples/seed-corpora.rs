@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use mobwire_conformance::invariants::INSPECT;
 use mobwire_suite::invariants;
-use mobwire_suite::registry::{self, Context};
+use mobwire_suite::registry::{Context, Registry};
 use mobwire_vectors::Kind;
 
 fn main() -> io::Result<()> {
@@ -29,7 +29,8 @@ fn main() -> io::Result<()> {
 /// Each field of a vector that starts as a compound with a named root does.
 fn named_tags() -> Vec<Vec<u8>> {
     let mut tags = Vec::new();
-    for row in registry::rows()
+    for row in Registry::built_in()
+        .rows()
         .iter()
         .filter(|row| row.kind() == Kind::Codec)
     {

@@ -4,7 +4,7 @@ use std::io;
 
 use super::message::{CodecArgs, argument_or_stdin};
 use super::{Error, Result};
-use crate::hexview::HexView;
+use crate::hexview::{Fields, HexView};
 use crate::printer::Printer;
 use mobwire_suite::input::parse_hex;
 
@@ -42,8 +42,8 @@ impl Args {
             return Ok(out.finish()?);
         }
 
-        let fields = codec.fields(&bytes);
-        let view = HexView::new(&bytes, &fields);
+        let fields: &Fields = &|visit| codec.trace(&bytes, visit);
+        let view = HexView::new(&bytes, fields);
         let view = if self.full { view.in_full() } else { view };
         let value = decoded.inspect_err(|refusal| {
             let view = refusal

@@ -7,7 +7,7 @@ use mobwire_vectors::Kind;
 use serde_json::Value;
 
 use super::{Error, Result};
-use crate::table::{self, Codec, Context};
+use crate::table::{Codec, Context, Registry, Row};
 use crate::terminal;
 use mobwire_suite::input::read_text;
 
@@ -24,8 +24,9 @@ pub(super) struct CodecArgs {
 
 impl CodecArgs {
     pub(super) fn bind(&self) -> Result<Codec> {
-        let row =
-            table::find(Kind::Codec, &self.codec).ok_or_else(|| Error::usage("no such codec"))?;
+        let row = Registry::built_in()
+            .find(Kind::Codec, &self.codec)
+            .ok_or_else(|| Error::usage("no such codec"))?;
         row.bind(Context::new(self.context.as_ref()))
             .map_err(|refusal| {
                 match mobwire_vectors::cases(&self.codec).find_map(|case| case.context.as_ref()) {
@@ -39,10 +40,11 @@ impl CodecArgs {
 }
 
 fn codec_names() -> PossibleValuesParser {
-    table::rows()
+    Registry::built_in()
+        .rows()
         .iter()
         .filter(|row| row.kind() == Kind::Codec)
-        .map(table::Row::name)
+        .map(Row::name)
         .into()
 }
 

@@ -11,7 +11,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::input::{MAX_TEXT, without_bom};
-use crate::registry::{self, Context, Json, Refusal};
+use crate::registry::{Context, Json, Refusal, Registry, Row};
 
 /// One request. Which keys it needs depends on `op`.
 #[derive(Default, Serialize, Deserialize)]
@@ -170,9 +170,11 @@ fn carry_out(request: &Request<'_>) -> Result<Reply, Reply> {
     })
 }
 
-fn row(kind: Kind, name: &Option<Text<'_>>) -> Result<&'static registry::Row, Reply> {
+fn row(kind: Kind, name: &Option<Text<'_>>) -> Result<&'static Row, Reply> {
     let Text(name) = needed(kind, name.as_ref())?;
-    registry::find(kind, name).ok_or_else(|| Reply::Skip(format!("mobwire has no {kind} {name}")))
+    Registry::built_in()
+        .find(kind, name)
+        .ok_or_else(|| Reply::Skip(format!("mobwire has no {kind} {name}")))
 }
 
 fn needed<T>(key: impl std::fmt::Display, value: Option<T>) -> Result<T, Reply> {

@@ -1,6 +1,6 @@
 //! How a subcommand ends early, and the exit status that follows.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
@@ -53,6 +53,14 @@ impl Error {
         }
     }
 }
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message().unwrap_or("the command ended early"))
+    }
+}
+
+impl std::error::Error for Error {}
 
 /// For standard input and output. A socket's broken pipe is no reason to end quietly, and a
 /// file's error needs its name: see [`Error::file`].

@@ -3,7 +3,7 @@
 pub mod adapter;
 #[allow(missing_docs)]
 pub mod error;
-#[allow(missing_docs)]
+pub mod files;
 pub mod hexview;
 #[allow(missing_docs)]
 pub mod input;

@@ -3,14 +3,14 @@
 //! Each mutant rebuilds this target, so it leaves out the runner and the `cli` feature, and stops
 //! at the first case that fails.
 
-use mobwire_suite::registry::{self, Context, Json, Refusal, Row};
+use mobwire_suite::registry::{Context, Json, Refusal, Registry, Row};
 use mobwire_vectors::{Case, Outcome, Test};
 use serde_json::Value;
 
 #[test]
 fn every_case_passes() {
     for file in mobwire_vectors::files() {
-        let row = registry::find(file.kind, &file.subject).unwrap();
+        let row = Registry::built_in().find(file.kind, &file.subject).unwrap();
         for case in &file.cases {
             let verdict = passes(row, case, file.decode_only);
             assert!(

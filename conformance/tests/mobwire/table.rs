@@ -1,6 +1,6 @@
 //! The built-in codecs, functions and machines against the vectors.
 
-use mobwire_suite::registry::{self, Context};
+use mobwire_suite::registry::{Context, Registry};
 use mobwire_vectors::{Kind, Test};
 use serde_json::Value;
 
@@ -21,14 +21,18 @@ fn the_adapter_gives_the_same_report_as_the_built_in_codecs() {
 
 #[test]
 fn every_row_has_vectors_and_its_own_name() {
-    for row in registry::rows() {
+    for row in Registry::built_in().rows() {
         assert!(
             mobwire_vectors::cases(row.name()).next().is_some(),
             "{} has no vectors",
             row.name()
         );
     }
-    assert!(registry::rows().is_sorted_by(|a, b| a.name() < b.name()));
+    assert!(
+        Registry::built_in()
+            .rows()
+            .is_sorted_by(|a, b| a.name() < b.name())
+    );
 }
 
 /// Tries the largest count of each width at the start of each field of each short valid message.
@@ -41,7 +45,8 @@ fn no_codec_allocates_for_a_count_beyond_its_input() {
     ];
     let mut refused = 0;
     // A frame has an inflater to make; `a_compression_bomb` holds it to its own cap.
-    for row in registry::rows()
+    for row in Registry::built_in()
+        .rows()
         .iter()
         .filter(|row| row.name() != "modern/frame")
     {
@@ -94,7 +99,8 @@ fn values_have_exactly_the_shape_of_the_vectors() {
             _ => expected == actual,
         }
     }
-    for row in registry::rows()
+    for row in Registry::built_in()
+        .rows()
         .iter()
         .filter(|row| row.kind() == Kind::Codec)
     {

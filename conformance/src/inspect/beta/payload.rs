@@ -54,7 +54,7 @@ mod tests {
     use mobwire_vectors::Kind;
 
     use super::*;
-    use crate::table;
+    use crate::table::Registry;
 
     #[test]
     fn every_channel_of_the_library_opens_under_a_codec_of_the_table() {
@@ -62,7 +62,7 @@ mod tests {
         let serverbound = Serverbound::announced().map(|it| (Direction::Serverbound, it));
         for (direction, channel) in clientbound.chain(serverbound) {
             let codec = open(direction, &channel.0, &[]).and_then(|payload| payload.codec());
-            let row = codec.and_then(|name| table::find(Kind::Codec, name));
+            let row = codec.and_then(|name| Registry::built_in().find(Kind::Codec, name));
             assert!(row.is_some(), "{direction} {channel}");
         }
     }

@@ -9,7 +9,7 @@ use mobwire_vectors::{Case, Kind, Test, VectorFile};
 use super::{Context, Finding, Packet};
 use crate::inspect::message::Message;
 use crate::printer::Printer;
-use crate::table::{self, Codec, Refusal};
+use crate::table::{Codec, Refusal, Registry};
 
 const ORIGIN: &str = "Cut from captured traffic by `mobwire inspect`. The bytes are the peer's; \
     the verdict and the value are mobwire's, and no original program judged them.";
@@ -63,7 +63,7 @@ impl Cut {
     ) -> io::Result<bool> {
         let Some(row) = message
             .codec()
-            .and_then(|name| table::find(Kind::Codec, name))
+            .and_then(|name| Registry::built_in().find(Kind::Codec, name))
         else {
             return Ok(false);
         };
@@ -73,7 +73,7 @@ impl Cut {
             context["spec"] = serde_json::to_value(spec)?;
         }
         let codec = row
-            .bind(table::Context::new(Some(&context)))
+            .bind(crate::table::Context::new(Some(&context)))
             .map_err(io::Error::other)?;
         let file = VectorFile {
             kind: Kind::Codec,

@@ -108,7 +108,15 @@ fn hex(out: &mut Printer, message: &dyn Message, payloads: &[&dyn Message], offs
             field
         }));
     }
-    let view = HexView::new(message.bytes(), &fields).starting_at(offset.unwrap_or(0));
+    let fields: &crate::hexview::Fields = &|visit| {
+        for field in &fields {
+            visit(mobwire::wire::FieldRange {
+                path: &field.path,
+                bytes: field.range.clone(),
+            });
+        }
+    };
+    let view = HexView::new(message.bytes(), fields).starting_at(offset.unwrap_or(0));
     message
         .error()
         .map_or(view, |error| view.failing_at(error.offset()))

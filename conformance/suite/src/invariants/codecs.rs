@@ -11,7 +11,7 @@ use mobwire_vectors::{Case, Kind, Test};
 use serde_json::Value;
 
 use super::{Tally, dice::Dice, edit::edit, is_accepted, views};
-use crate::registry::{self, Codec, Context, Field, Row, Source};
+use crate::registry::{Codec, Context, Field, Registry, Row, Source};
 
 /// Its value is what an observer makes of the message, so the entries are not those that came.
 const PROJECTED: &str = "walker/entity-data";
@@ -33,7 +33,7 @@ static SUBJECTS: LazyLock<Vec<Subject>> = LazyLock::new(|| {
         .iter()
         .filter(|file| file.kind != Kind::Machine)
     {
-        let Some(row) = registry::find(file.kind, &file.subject) else {
+        let Some(row) = Registry::built_in().find(file.kind, &file.subject) else {
             continue;
         };
         for case in &file.cases {

@@ -6,7 +6,7 @@ use mobwire_vectors::{Case, Kind, Outcome, Step, Test};
 use serde_json::Value;
 
 use super::{Tally, dice::Dice, edit::edit};
-use crate::registry::{self, Context, Row};
+use crate::registry::{Context, Registry, Row};
 
 const MOST_CHANGES: usize = 24;
 /// The keys of a state that only report the last action.
@@ -16,7 +16,8 @@ const REPORTS: [&str; 3] = ["sent", "notified", "reported"];
 const BATCHED: &str = "modern/connection";
 
 static MACHINES: LazyLock<Vec<(&Row, Vec<&Case>)>> = LazyLock::new(|| {
-    let machines = registry::rows()
+    let machines = Registry::built_in()
+        .rows()
         .iter()
         .filter(|row| row.kind() == Kind::Machine);
     machines

@@ -6,27 +6,29 @@
 use std::ops::Range;
 
 use arbitrary::{Arbitrary, Unstructured};
+use mobwire::wire::FieldRange;
 use mobwire::{Decode, Encode, Layout};
 use serde::{Deserialize, Serialize};
 
-use super::{Json, Refusal, from_json, to_json};
+use super::json::{Json, from_json, to_json};
+use super::refusal::Refusal;
 
 /// The [`Codec`] of a message type, in a form that is `()` if left out. The form may borrow
 /// variables, which the codec then keeps: `codec!(Items, &spec)`.
+#[macro_export]
 macro_rules! codec {
     ($message:ty) => {
-        codec!($message, ())
+        $crate::codec!($message, ())
     };
     ($message:ty, $form:expr) => {
         $crate::registry::Codec::new(move |call| call.on::<$message, _>($form))
     };
 }
-pub(crate) use codec;
 
 /// A codec that has its context.
 pub struct Codec(Box<Handler>);
 
-type Handler = dyn Fn(Call<'_>) -> Result<(), Refusal> + Send + Sync;
+type Handler = dyn Fn(Call<'_, '_>) -> Result<(), Refusal> + Send + Sync;
 
 /// Where one field lies in a message.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,8 +39,8 @@ pub struct Field {
     pub range: Range<usize>,
 }
 
-impl From<mobwire::wire::FieldRange<'_>> for Field {
-    fn from(field: mobwire::wire::FieldRange<'_>) -> Self {
+impl From<FieldRange<'_>> for Field {
+    fn from(field: FieldRange<'_>) -> Self {
         Self {
             path: field.path.into(),
             range: field.bytes,
@@ -47,8 +49,9 @@ impl From<mobwire::wire::FieldRange<'_>> for Field {
 }
 
 impl Codec {
-    pub(crate) fn new(
-        handler: impl Fn(Call<'_>) -> Result<(), Refusal> + Send + Sync + 'static,
+    /// A codec that `handler` runs. [`codec!`](crate::codec) writes the usual one.
+    pub fn new(
+        handler: impl Fn(Call<'_, '_>) -> Result<(), Refusal> + Send + Sync + 'static,
     ) -> Self {
         Self(Box::new(handler))
     }
@@ -78,14 +81,33 @@ impl Codec {
         self.bytes_of(Source::Entropy(entropy))
     }
 
-    /// The fields of a message, inner ones first, as far as it decodes.
+    /// Lends `view` the value of one whole message, for any serializer and without a copy.
+    pub fn lend<R>(
+        &self,
+        bytes: &[u8],
+        view: impl FnOnce(&dyn erased_serde::Serialize) -> R,
+    ) -> Result<R, Refusal> {
+        let (mut view, mut result) = (Some(view), None);
+        self.0(Call {
+            source: Source::Bytes(bytes),
+            target: Target::View(&mut |value| result = view.take().map(|view| view(value))),
+        })?;
+        result.ok_or_else(|| Refusal::value("the codec gave no value"))
+    }
+
+    /// Shows `visit` the fields of a message, inner ones first, as far as it decodes.
+    pub fn trace(&self, bytes: &[u8], visit: &mut dyn FnMut(FieldRange<'_>)) {
+        // A refusal only ends the visits early.
+        let _ = self.0(Call {
+            source: Source::Bytes(bytes),
+            target: Target::Fields(visit),
+        });
+    }
+
+    /// All that [`trace`](Self::trace) shows, which can take a hundred times the message's size.
     pub fn fields(&self, bytes: &[u8]) -> Vec<Field> {
         let mut fields = Vec::new();
-        // A refusal only ends the list early.
-        let _ = self.0(Call {
-            source: Source::Traced(bytes, &mut fields),
-            target: Target::Nothing,
-        });
+        self.trace(bytes, &mut |field| fields.push(field.into()));
         fields
     }
 
@@ -117,14 +139,13 @@ impl Codec {
 }
 
 /// One conversion, waiting for a row to say which type it goes through.
-pub(crate) struct Call<'a> {
+pub struct Call<'a, 't> {
     source: Source<'a>,
-    target: Target<'a>,
+    target: Target<'t>,
 }
 
 pub(crate) enum Source<'a> {
     Bytes(&'a [u8]),
-    Traced(&'a [u8], &'a mut Vec<Field>),
     Json(&'a str),
     Entropy(&'a [u8]),
 }
@@ -133,16 +154,17 @@ enum Target<'a> {
     Json(&'a mut Option<Json>),
     Bytes(&'a mut Vec<u8>),
     Size(&'a mut usize),
-    Nothing,
+    Fields(&'a mut dyn FnMut(FieldRange<'_>)),
+    View(&'a mut dyn FnMut(&dyn erased_serde::Serialize)),
 }
 
-impl<'a> Call<'a> {
+impl<'a> Call<'a, '_> {
     /// Converts through a `T` in the given form.
-    pub(crate) fn on<T, F: Copy>(self, form: F) -> Result<(), Refusal>
+    pub fn on<T, F: Copy>(self, form: F) -> Result<(), Refusal>
     where
         T: Layout<'a, F> + Serialize + Deserialize<'a> + Arbitrary<'a>,
     {
-        self.through(form, from_json, |message: T| to_json(&message))
+        self.through(form, from_json, |message: T| message)
     }
 
     /// For a `decode_only` codec, whose JSON value is only the `part` of a `T`.
@@ -164,30 +186,35 @@ impl<'a> Call<'a> {
                 "this codec only decodes: its value is a part of the message",
             ))
         };
-        self.through(form, no_message, |message| to_json(&part(message)))
+        self.through(form, no_message, part)
     }
 
-    fn through<T: Layout<'a, F> + Arbitrary<'a>, F: Copy>(
+    fn through<T: Layout<'a, F> + Arbitrary<'a>, F: Copy, V: Serialize>(
         self,
         form: F,
         read_json: impl FnOnce(&'a str) -> Result<T, Refusal>,
-        write_json: impl FnOnce(T) -> Result<Json, Refusal>,
+        value_of: impl FnOnce(T) -> V,
     ) -> Result<(), Refusal> {
+        if let Call {
+            source: Source::Bytes(bytes),
+            target: Target::Fields(visit),
+        } = self
+        {
+            return Ok(T::decode_traced(bytes, form, visit).map(drop)?);
+        }
         let message = match self.source {
             Source::Bytes(bytes) => T::decode_with(bytes, form)?,
-            Source::Traced(bytes, fields) => {
-                T::decode_traced(bytes, form, &mut |field| fields.push(field.into()))?
-            }
             Source::Json(json) => read_json(json)?,
             Source::Entropy(entropy) => {
                 T::arbitrary(&mut Unstructured::new(entropy)).map_err(Refusal::value)?
             }
         };
         match self.target {
-            Target::Json(json) => *json = Some(write_json(message)?),
+            Target::Json(json) => *json = Some(to_json(&value_of(message))?),
             Target::Bytes(bytes) => message.encode_with(bytes, form)?,
             Target::Size(size) => *size = message.encoded_len_with(form)?,
-            Target::Nothing => {}
+            Target::View(view) => view(&value_of(message)),
+            Target::Fields(_) => {}
         }
         Ok(())
     }

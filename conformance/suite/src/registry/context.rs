@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Refusal;
+use super::refusal::Refusal;
 
 /// The `context` of a case or a request. A row reads the keys that it needs and ignores the rest.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,7 +3,9 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Context, Json, Refusal, from_json, to_json};
+use super::context::Context;
+use super::json::{Json, from_json, to_json};
+use super::refusal::Refusal;
 
 /// A state machine as the suite sees it. [`Row::machine`](super::Row::machine) makes it a row.
 pub trait Machine: Sized {

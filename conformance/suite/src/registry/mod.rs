@@ -1,174 +1,120 @@
-//! The one table of codecs, functions and machines, each behind JSON.
+//! Every codec, function and machine, each behind JSON.
 //!
-//! It serves the runner, the adapter, `decode`, `encode` and the fuzz targets. A new codec,
-//! function or machine is one line in its family's module under `rows/`.
+//! The runner, the adapter, `decode`, `encode`, the inspector and the fuzz targets all find them in
+//! a [`Registry`]. A new built-in one is a line in its family's module under `rows/`. A copy of the
+//! registry takes further rows at run time:
+//!
+//! ```
+//! use mobwire::wire::{Direction::Clientbound, Identifier};
+//! use mobwire_suite::codec;
+//! use mobwire_suite::registry::{Context, Era, Registry, Route, Row};
+//!
+//! let channel = Identifier::new("my_mod:mood");
+//! let mut registry = Registry::built_in().clone();
+//! let route = Route::Channel(Era::Modern, Clientbound, channel.clone());
+//! registry.add(Row::codec("my_mod/mood", |_| Ok(codec!(i16))).on(route))?;
+//!
+//! let row = registry.on_channel(Era::Modern, Clientbound, &channel).unwrap();
+//! assert_eq!(row.bind(Context::default())?.decode(&[1, 2])?.get(), "258");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod codec;
 mod context;
+mod json;
 mod machine;
 mod refusal;
+mod row;
 mod rows;
 
 use std::sync::LazyLock;
 
+use mobwire::modern;
+use mobwire::wire::{Direction, Identifier};
 use mobwire_vectors::Kind;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
-pub use codec::{Codec, Field};
-pub(crate) use codec::{Source, codec};
+pub(crate) use crate::codec;
+pub(crate) use codec::Source;
+pub use codec::{Call, Codec, Field};
 pub use context::Context;
+pub use json::Json;
 pub use machine::Machine;
 pub use refusal::Refusal;
+pub use row::{Era, Route, Row};
 
-/// A value as JSON text.
-pub type Json = Box<RawValue>;
+use crate::error::{self, Error};
 
-/// Every row, sorted by name.
-pub fn rows() -> &'static [Row] {
-    static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| {
-        let mut rows = rows::all();
-        rows.sort_by_key(|row| row.name);
-        rows
-    });
-    &ROWS
+/// Rows, each with a name and routes of its own.
+#[derive(Clone, Default)]
+pub struct Registry {
+    /// Sorted by name.
+    rows: Vec<Row>,
 }
 
-/// The row of this kind and name.
-pub fn find(kind: Kind, name: &str) -> Option<&'static Row> {
-    rows()
-        .iter()
-        .find(|row| row.name == name && row.kind() == kind)
-}
+impl Registry {
+    /// The library's own codecs, functions and machines.
+    pub fn built_in() -> &'static Self {
+        static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
+            let mut registry = Registry::default();
+            let added = rows::all()
+                .into_iter()
+                .try_for_each(|row| registry.add(row));
+            added.expect("the built-in rows do not clash");
+            registry
+        });
+        &BUILT_IN
+    }
 
-/// A codec, function or machine.
-pub struct Row {
-    name: &'static str,
-    role: Role,
-}
-
-enum Role {
-    Codec(Bind),
-    Function {
-        compute: Compute,
-        normalize: Normalize,
-    },
-    Machine {
-        replay: Replay,
-        normalize: Normalize,
-    },
-}
-
-type Bind = fn(Context<'_>) -> Result<Codec, Refusal>;
-type Compute = Box<dyn Fn(&str) -> Result<Json, Refusal> + Send + Sync>;
-type Replay = fn(Context<'_>, &str) -> Result<Json, Refusal>;
-type Normalize = fn(&str) -> Result<Json, Refusal>;
-
-impl Row {
-    /// A codec, which `bind` sets up for a context.
-    pub fn codec(name: &'static str, bind: Bind) -> Self {
-        Self {
-            name,
-            role: Role::Codec(bind),
+    /// Adds a row, unless another has its name or one of its routes.
+    pub fn add(&mut self, row: Row) -> error::Result {
+        let name = row.name();
+        let Err(place) = self.place(name) else {
+            return Err(Error::usage(format_args!("{name} is defined twice")));
+        };
+        if let Some(other) = self.routed(|route| row.routes().contains(route)) {
+            let other = other.name();
+            return Err(Error::usage(format_args!(
+                "{name} travels where {other} does"
+            )));
         }
+        self.rows.insert(place, row);
+        Ok(())
     }
 
-    /// A function from a case's `input` to its `value`.
-    pub fn function<I, O>(name: &'static str, function: fn(I) -> Result<O, Refusal>) -> Self
-    where
-        I: DeserializeOwned + 'static,
-        O: Serialize + DeserializeOwned + 'static,
-    {
-        let compute = Box::new(move |input: &str| to_json(&function(from_json(input)?)?));
-        Self {
-            name,
-            role: Role::Function {
-                compute,
-                normalize: normalize::<O>,
-            },
-        }
+    /// Every row, sorted by name.
+    pub fn rows(&self) -> &[Row] {
+        &self.rows
     }
 
-    /// A state machine.
-    pub fn machine<M: Machine>(name: &'static str) -> Self {
-        Self {
-            name,
-            role: Role::Machine {
-                replay: machine::replay::<M>,
-                normalize: normalize::<M::State>,
-            },
-        }
+    /// The row of this kind and name.
+    pub fn find(&self, kind: Kind, name: &str) -> Option<&Row> {
+        Some(&self.rows[self.place(name).ok()?]).filter(|row| row.kind() == kind)
     }
 
-    /// The name that vector files and requests use, such as `beta/tracker`.
-    pub fn name(&self) -> &'static str {
-        self.name
+    /// The codec of a custom payload's data. Bind it to a context that has this `direction`.
+    pub fn on_channel(
+        &self,
+        era: Era,
+        direction: Direction,
+        channel: &Identifier<'_>,
+    ) -> Option<&Row> {
+        let (way, path) = ((era, direction), channel.parts().1);
+        self.routed(|route| matches!(route, Route::Channel(e, d, known) if (*e, *d) == way && known == channel))
+            .or_else(|| self.routed(|route| matches!(*route, Route::Path(e, d, known) if (e, d) == way && known == path)))
     }
 
-    /// Whether this is a codec, a function or a machine.
-    pub fn kind(&self) -> Kind {
-        match self.role {
-            Role::Codec(_) => Kind::Codec,
-            Role::Function { .. } => Kind::Function,
-            Role::Machine { .. } => Kind::Machine,
-        }
+    /// The codec of a modern packet's body.
+    pub fn in_packet(&self, kind: modern::Kind) -> Option<&Row> {
+        self.routed(|route| *route == Route::Packet(kind))
     }
 
-    /// This codec, set up for `context`.
-    pub fn bind(&self, context: Context<'_>) -> Result<Codec, Refusal> {
-        match &self.role {
-            Role::Codec(bind) => bind(context),
-            _ => Err(self.is_not(Kind::Codec)),
-        }
+    fn place(&self, name: &str) -> Result<usize, usize> {
+        self.rows.binary_search_by(|row| row.name().cmp(name))
     }
 
-    /// This function's value for the JSON `input`.
-    pub fn compute(&self, input: &str) -> Result<Json, Refusal> {
-        match &self.role {
-            Role::Function { compute, .. } => compute(input),
-            _ => Err(self.is_not(Kind::Function)),
-        }
+    fn routed(&self, is_sought: impl Fn(&Route) -> bool) -> Option<&Row> {
+        self.rows
+            .iter()
+            .find(|row| row.routes().iter().any(&is_sought))
     }
-
-    /// The outcomes of a JSON array of `actions` on a new machine, as `[{"accepted", "state"}]`.
-    pub fn replay(&self, context: Context<'_>, actions: &str) -> Result<Json, Refusal> {
-        match &self.role {
-            Role::Machine { replay, .. } => replay(context, actions),
-            _ => Err(self.is_not(Kind::Machine)),
-        }
-    }
-
-    /// Reads a value, or a machine's state, into the row's own types and writes it again. Two
-    /// spellings of one value, such as `1.15` and `"0x3f933333"`, come out as the same text.
-    pub fn normalize(&self, context: Context<'_>, json: &str) -> Result<Json, Refusal> {
-        match &self.role {
-            Role::Codec(bind) => bind(context)?.normalize(json),
-            Role::Function { normalize, .. } | Role::Machine { normalize, .. } => normalize(json),
-        }
-    }
-
-    fn is_not(&self, kind: Kind) -> Refusal {
-        Refusal::Context(format!("{} is a {}, not a {kind}", self.name, self.kind()))
-    }
-}
-
-fn normalize<T: Serialize + DeserializeOwned>(json: &str) -> Result<Json, Refusal> {
-    to_json(&from_json::<T>(json)?)
-}
-
-fn to_json(value: &impl Serialize) -> Result<Json, Refusal> {
-    serde_json::value::to_raw_value(value).map_err(Refusal::value)
-}
-
-fn from_json<'de, T: Deserialize<'de>>(json: &'de str) -> Result<T, Refusal> {
-    // Tracking the path allocates for every key, so only a refused value is read that way.
-    serde_json::from_str(json).map_err(|error| {
-        match serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(
-            json,
-        )) {
-            Err(located) => Refusal::value(located),
-            Ok(_) => Refusal::value(error),
-        }
-    })
 }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::compare;
 use super::verdict::{Cause, Failure, Verdict, excerpt};
 use crate::adapter::{Op, Request, Text, parse_line};
-use crate::registry::{self, Context, Json, Row};
+use crate::registry::{Context, Json, Registry, Row};
 use crate::terminal::escape;
 
 /// A case, with what its file says of it.
@@ -67,7 +67,7 @@ impl Trial<'_> {
     }
 
     fn row(&self) -> Option<&'static Row> {
-        registry::find(self.kind, self.subject)
+        Registry::built_in().find(self.kind, self.subject)
     }
 
     fn context(&self) -> Context<'_> {

@@ -1,4 +1,4 @@
-//! The rows of the table, one module a family.
+//! The built-in rows, one module a family.
 
 mod aerbunny;
 mod beta;
@@ -6,6 +6,7 @@ mod dragons;
 mod enderfall;
 mod modern;
 mod osl;
+mod payload;
 mod retroapi;
 mod retroapi_channels;
 mod tracked;

@@ -10,7 +10,7 @@ use mobwire::ErrorKind;
 use mobwire_vectors::{Case, Kind, Test};
 use serde_json::Value;
 
-use crate::registry::{self, Codec, Context, Refusal, Row};
+use crate::registry::{Codec, Context, Refusal, Registry, Row};
 
 /// Judges the messages of one codec in one context.
 pub(super) struct Oracle {
@@ -42,7 +42,7 @@ enum Reading {
 impl Precedents {
     /// Learns from the embedded cases and from `more`. `None` if there is no such built-in codec.
     pub(super) fn of<'a>(codec: &str, more: impl Iterator<Item = &'a Case>) -> Option<Rc<Self>> {
-        let row = registry::find(Kind::Codec, codec)?;
+        let row = Registry::built_in().find(Kind::Codec, codec)?;
         let mut precedents = Self {
             row,
             invalid: HashSet::new(),

@@ -4,20 +4,26 @@ mod authority;
 mod observer;
 
 use mobwire::aerbunny::{Aerbunny, Carrier, Jump};
+use mobwire::osl::Channel;
 use mobwire::retroapi::{EntityError, Registry};
-use mobwire::wire::{Double, EntityId, Float};
+use mobwire::wire::{Direction, Double, EntityId, Float};
 use serde::{Deserialize, Serialize};
 
-use crate::registry::{Row, codec};
+use crate::registry::{Era, Route, Row, codec};
 
 pub(super) fn rows() -> Vec<Row> {
     vec![
-        Row::codec("aerbunny/jump", |_| Ok(codec!(Jump))),
+        Row::codec("aerbunny/jump", |_| Ok(codec!(Jump))).on(Route::Path(
+            Era::Beta,
+            Direction::Serverbound,
+            JUMP.0.parts().1,
+        )),
         Row::machine::<authority::Serving>("aerbunny/authority"),
         Row::machine::<observer::Observing>("aerbunny/observer"),
     ]
 }
 
+static JUMP: Channel<'static> = Jump::CHANNEL;
 const BUNNY: EntityId = EntityId(1);
 const PLAYER: EntityId = EntityId(2);
 

@@ -7,19 +7,40 @@ use mobwire::dragons::{
     AbilityState, AbilityUse, Axis, EffectState, InputState, MorphState, Muzzle, MuzzleBound,
     VisualState,
 };
+use mobwire::wire::Direction::{Clientbound, Serverbound};
 use mobwire::wire::{Blob, Float};
 use mobwire::{Encode, Layout};
 
-use crate::registry::{Context, Refusal, Row, codec};
+use crate::registry::{Context, Era, Refusal, Route, Row, codec};
 
 pub(super) fn rows() -> Vec<Row> {
     vec![
-        Row::codec("dragons/ability-state", |_| Ok(codec!(AbilityState))),
-        Row::codec("dragons/ability-use", |_| Ok(codec!(AbilityUse))),
+        Row::codec("dragons/ability-state", |_| Ok(codec!(AbilityState))).on(Route::Channel(
+            Era::Modern,
+            Clientbound,
+            AbilityState::CHANNEL,
+        )),
+        Row::codec("dragons/ability-use", |_| Ok(codec!(AbilityUse))).on(Route::Channel(
+            Era::Modern,
+            Serverbound,
+            AbilityUse::CHANNEL,
+        )),
         Row::codec("dragons/effect-state", |_| Ok(codec!(EffectState))),
-        Row::codec("dragons/input-state", |_| Ok(codec!(InputState))),
-        Row::codec("dragons/morph-state", |_| Ok(codec!(MorphState))),
-        Row::codec("dragons/muzzle", |_| Ok(codec!(Muzzle))),
+        Row::codec("dragons/input-state", |_| Ok(codec!(InputState))).on(Route::Channel(
+            Era::Modern,
+            Serverbound,
+            InputState::CHANNEL,
+        )),
+        Row::codec("dragons/morph-state", |_| Ok(codec!(MorphState))).on(Route::Channel(
+            Era::Modern,
+            Clientbound,
+            MorphState::CHANNEL,
+        )),
+        Row::codec("dragons/muzzle", |_| Ok(codec!(Muzzle))).on(Route::Channel(
+            Era::Modern,
+            Serverbound,
+            Muzzle::CHANNEL,
+        )),
         Row::codec("dragons/visual-state", |_| Ok(codec!(VisualState))),
         Row::function("dragons/axis", |Float(input)| Ok(Axis::from_input(input))),
         Row::function("dragons/axis-input", |axis: Axis| Ok(Float(axis.input()))),

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use mobwire::modern::{
     BlockEntityData, ChunkData, CustomPayload, Discriminator, EntityData, ForgeMessage, Handshake,
-    Modern, Opaque, Protocol, RemoveEntities, SetPassengers, Sizing, SpawnEntity,
+    Kind, Modern, Opaque, Protocol, RemoveEntities, SetPassengers, Sizing, SpawnEntity,
 };
 use mobwire::wire::nbt::Nbt;
 use mobwire::{Decode, sync::Replica};
@@ -18,15 +18,17 @@ use crate::registry::{Codec, Context, Refusal, Row, codec};
 
 pub(super) fn rows() -> Vec<Row> {
     vec![
-        Row::codec("modern/entity-data", entity_data),
+        Row::codec("modern/entity-data", entity_data).in_packet(Kind::EntityData),
         Row::codec("modern/block-entity-data", |context| {
             let protocol = protocol(context)?;
             Ok(codec!(BlockEntityData, protocol))
-        }),
+        })
+        .in_packet(Kind::BlockEntityData),
         Row::codec("modern/chunk-data", |context| {
             let protocol = protocol(context)?;
             Ok(codec!(ChunkData, protocol))
-        }),
+        })
+        .in_packet(Kind::ChunkData),
         Row::codec("modern/chunk-block-entities", |context| {
             let protocol = protocol(context)?;
             Ok(Codec::new(move |call| call.on_part(protocol, placed)))
@@ -34,22 +36,29 @@ pub(super) fn rows() -> Vec<Row> {
         Row::codec("modern/custom-payload", |context| {
             let direction = context.direction()?;
             Ok(codec!(CustomPayload, direction))
-        }),
+        })
+        .in_packet(Kind::CustomPayload)
+        .opaque(),
         Row::codec("modern/forge-message", |context| {
             let width = Discriminator::from(protocol(context)?);
             Ok(codec!(ForgeMessage, width))
-        }),
+        })
+        .opaque(),
         Row::codec("modern/spawn-entity", |context| {
             let protocol = protocol(context)?;
             Ok(codec!(SpawnEntity, protocol))
-        }),
-        Row::codec("modern/remove-entities", |_| Ok(codec!(RemoveEntities))),
-        Row::codec("modern/set-passengers", |_| Ok(codec!(SetPassengers))),
-        Row::codec("modern/handshake", |_| Ok(codec!(Handshake))),
+        })
+        .in_packet(Kind::SpawnEntity),
+        Row::codec("modern/remove-entities", |_| Ok(codec!(RemoveEntities)))
+            .in_packet(Kind::RemoveEntities),
+        Row::codec("modern/set-passengers", |_| Ok(codec!(SetPassengers)))
+            .in_packet(Kind::SetPassengers),
+        Row::codec("modern/handshake", |_| Ok(codec!(Handshake))).in_packet(Kind::Handshake),
         Row::codec("modern/frame", |context| {
             let threshold: Option<usize> = context.optional("threshold")?;
             Ok(codec!(frame::Framed, threshold))
-        }),
+        })
+        .opaque(),
         Row::machine::<connection::Followed>("modern/connection"),
         Row::machine::<Observer<Protocol>>("modern/replica"),
         Row::machine::<Authority<Protocol>>("modern/store"),

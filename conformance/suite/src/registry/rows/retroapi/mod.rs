@@ -5,14 +5,17 @@ mod publisher;
 
 use mobwire::beta::tracker::Tracker;
 use mobwire::retroapi::{EntityError, EntityType, Kind, Registry, SpawnEntity, SpawnMob, Tracking};
+use mobwire::wire::Direction;
 use serde::Deserialize;
 
-use crate::registry::{Context, Refusal, Row, codec};
+use crate::registry::{Context, Era, Refusal, Route, Row, codec};
 
 pub(super) fn rows() -> Vec<Row> {
+    let route = |channel| Route::Channel(Era::Beta, Direction::Clientbound, channel);
     vec![
-        Row::codec("retroapi/spawn-entity", |_| Ok(codec!(SpawnEntity))),
-        Row::codec("retroapi/spawn-mob", |_| Ok(codec!(SpawnMob))),
+        Row::codec("retroapi/spawn-entity", |_| Ok(codec!(SpawnEntity)))
+            .on(route(SpawnEntity::CHANNEL.0)),
+        Row::codec("retroapi/spawn-mob", |_| Ok(codec!(SpawnMob))).on(route(SpawnMob::CHANNEL.0)),
         Row::machine::<mirror::Mirroring>("retroapi/mirror"),
         Row::machine::<publisher::Publishing>("retroapi/publisher"),
     ]
