@@ -57,16 +57,16 @@ impl Authority {
         self.jump_held_by.is_some() && self.jump_held_by == self.carrier(publisher)
     }
 
-    /// A player has clicked the bunny. Says whether it now rides that player: it does not if
-    /// something rode the player already, so a second click puts it down.
+    /// A player has clicked the bunny. Says whether it now rides that player. As in the game, it
+    /// displaces whatever rode the player, and a second click puts it down.
     pub fn interact(
         &mut self,
         publisher: &mut Publisher,
         player: EntityId,
     ) -> Result<bool, EntityError> {
-        let has_room = publisher.rider(player).is_none();
-        self.set_carrier(publisher, has_room.then_some(player))?;
-        Ok(has_room)
+        let mounts = self.carrier(publisher) != Some(player);
+        self.set_carrier(publisher, mounts.then_some(player))?;
+        Ok(mounts)
     }
 
     /// Ends the ride, as when the carrier dies. A carrier who leaves the publisher needs no call.

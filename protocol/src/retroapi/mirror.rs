@@ -1,6 +1,6 @@
 //! A client's copy of the entities in view.
 
-use alloc::sync::Arc;
+use alloc::{sync::Arc, vec::Vec};
 
 use super::registry::check_handler;
 use super::{EntityError, Kind, Pose, Registry, SpawnEntity, SpawnMob};
@@ -28,6 +28,8 @@ pub struct Mirror {
     /// The client's own entity and its dimension, once it has logged in.
     player: Option<(EntityId, i8)>,
     entities: EntityMap<Mirrored>,
+    /// Each vehicle with its rider, sorted. It has room for all entities, so no mount allocates.
+    riders: Vec<(EntityId, EntityId)>,
 }
 
 /// One entity in a [`Mirror`].
@@ -42,7 +44,7 @@ pub struct Mirrored {
     pub velocity: Velocity,
     /// Who shot it, if its spawn named another entity.
     pub owner: Option<EntityId>,
-    /// What it rides. That entity need not be in view.
+    /// What it rides. That entity need not be in view, but the ride ends if it is destroyed or spawned.
     pub vehicle: Option<EntityId>,
     /// Its tracked values.
     pub values: Replica<Beta>,
@@ -77,7 +79,7 @@ pub enum Change {
     Velocity(EntityId),
     /// Tracked values came for the entity.
     Values(EntityId),
-    /// The entity mounted or dismounted.
+    /// The entity mounted, displacing any other rider, or dismounted.
     Vehicle(EntityId),
     /// The entity is gone.
     Destroyed(EntityId),
@@ -146,6 +148,7 @@ impl Mirror {
             admits_unregistered: false,
             player: None,
             entities: EntityMap::new(),
+            riders: Vec::new(),
         }
     }
 
@@ -172,6 +175,11 @@ impl Mirror {
     #[inline]
     pub fn get(&self, id: EntityId) -> Option<&Mirrored> {
         self.entities.get(id)
+    }
+
+    /// The entity that rides `vehicle`.
+    pub fn rider(&self, vehicle: EntityId) -> Option<EntityId> {
+        Some(self.riders[self.search_riders(vehicle).ok()?].1)
     }
 
     /// Every entity, by ascending id.
@@ -206,13 +214,11 @@ impl Mirror {
             &P::AttachEntity(AttachEntity {
                 entity_id,
                 vehicle_id,
-            }) => {
-                self.find(entity_id)?.vehicle = (vehicle_id.0 >= 0).then_some(vehicle_id);
-                Change::Vehicle(entity_id)
-            }
+            }) => self.attach(entity_id, vehicle_id)?,
             P::DestroyEntity(p) => {
-                let removed = self.entities.remove(p.entity_id);
-                removed.ok_or(EntityError::UnknownEntity(p.entity_id))?;
+                self.find(p.entity_id)?;
+                self.end_rides(p.entity_id);
+                self.entities.remove(p.entity_id);
                 Change::Destroyed(p.entity_id)
             }
             P::EntityIdle(packet::EntityIdle { entity_id })
@@ -254,11 +260,50 @@ impl Mirror {
         Ok(Change::Moved(id))
     }
 
+    /// The game's `Entity.mount`: a second rider displaces the first, and a repeat dismounts.
+    fn attach(&mut self, rider: EntityId, vehicle: EntityId) -> Result<Change, EntityError> {
+        let before = self.find(rider)?.vehicle;
+        if let Some(before) = before {
+            self.unseat(before);
+        }
+        if vehicle.0 >= 0 && before != Some(vehicle) {
+            self.unseat(vehicle);
+            let (Ok(index) | Err(index)) = self.search_riders(vehicle);
+            self.riders.insert(index, (vehicle, rider));
+            self.entities[rider].vehicle = Some(vehicle);
+        }
+        Ok(Change::Vehicle(rider))
+    }
+
+    fn search_riders(&self, vehicle: EntityId) -> Result<usize, usize> {
+        (self.riders).binary_search_by_key(&vehicle, |&(vehicle, _)| vehicle)
+    }
+
+    fn unseat(&mut self, vehicle: EntityId) {
+        if let Ok(index) = self.search_riders(vehicle) {
+            let (_, rider) = self.riders.remove(index);
+            self.entities[rider].vehicle = None;
+        }
+    }
+
+    fn end_rides(&mut self, id: EntityId) {
+        if let Some(vehicle) = self.get(id).and_then(|entity| entity.vehicle) {
+            self.unseat(vehicle);
+        }
+        self.unseat(id);
+    }
+
+    fn insert(&mut self, id: EntityId, entity: Mirrored) {
+        self.end_rides(id);
+        self.entities.insert(id, entity);
+        self.riders.reserve(self.entities.len() - self.riders.len());
+    }
+
     fn enter(&mut self, player: EntityId, dimension: i8) -> Change {
         self.player = Some((player, dimension));
         self.entities = EntityMap::new();
-        let own = Mirrored::new(Species::Player, Pose::default());
-        self.entities.insert(player, own);
+        self.riders.clear();
+        self.insert(player, Mirrored::new(Species::Player, Pose::default()));
         Change::Reset
     }
 
@@ -274,7 +319,7 @@ impl Mirror {
         if !self.entities.contains(id) {
             ErrorKind::ensure_at_most(self.entities.len() + 1, self.limit, "entities")?;
         }
-        self.entities.insert(id, entity);
+        self.insert(id, entity);
         Ok(Some(Change::Spawned(id)))
     }
 

@@ -58,6 +58,8 @@ mod spawn;
 pub use error::EntityError;
 pub use mirror::{Change, DEFAULT_ENTITY_LIMIT, Mirror, Mirrored, Species};
 pub use pose::Pose;
-pub use publisher::{DEFAULT_MAX_DISTANCE, Delivery, EntityMut, MAX_EXTRA, Publisher};
+pub use publisher::{DEFAULT_MAX_DISTANCE, EntityMut, MAX_EXTRA, Publisher};
 pub use registry::{EntityType, Kind, Registry, Tracking};
 pub use spawn::{SpawnEntity, SpawnMob};
+
+pub use crate::sync::Delivery;

@@ -1,6 +1,7 @@
 //! Where an entity is, and which way it faces.
 
 use crate::beta::{Angle, Fixed};
+use crate::sync::tracking::Place;
 use crate::{ErrorKind, model};
 
 /// A position and a heading, as the wire holds them.
@@ -47,6 +48,11 @@ impl Pose {
             z,
             ..Self::default()
         }
+    }
+
+    #[inline]
+    pub(super) fn place(self) -> Place {
+        Place([self.x.0, self.y.0, self.z.0])
     }
 
     #[inline]

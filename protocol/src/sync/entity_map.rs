@@ -1,7 +1,7 @@
 //! A map by entity id that is ordered, and nearly always finds an entry without a search.
 
 use alloc::{collections::BTreeMap, vec::Vec};
-use core::{fmt, ops::Index};
+use core::{fmt, ops::Index, ops::IndexMut};
 
 use crate::wire::EntityId;
 
@@ -72,11 +72,6 @@ impl<T> EntityMap<T> {
         (self.places.iter()).map(|(&id, &place)| (id, &self.entries[place].1))
     }
 
-    /// In no order.
-    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (EntityId, &mut T)> {
-        self.entries.iter_mut().map(|(id, value)| (*id, value))
-    }
-
     #[inline]
     fn place(&self, id: EntityId) -> Option<usize> {
         let hint = *self.hints.get(self.low_bits(id))? as usize;
@@ -110,6 +105,13 @@ impl<T> Index<EntityId> for EntityMap<T> {
     #[inline]
     fn index(&self, id: EntityId) -> &T {
         self.get(id).expect("the id is in the map")
+    }
+}
+
+impl<T> IndexMut<EntityId> for EntityMap<T> {
+    #[inline]
+    fn index_mut(&mut self, id: EntityId) -> &mut T {
+        self.get_mut(id).expect("the id is in the map")
     }
 }
 

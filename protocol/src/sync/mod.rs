@@ -23,11 +23,11 @@
 //! let mut wolf = Wolf { owner: "Ada".into(), health: 20 };
 //! let mut store = Store::from_schema(&wolf)?;
 //! let mut seen = Wolf::default();
-//! seen.apply(&Tracker::new(store.take_changed()))?;
+//! store.send_changed(|entries| seen.apply(&Tracker::new(entries)))?;
 //!
 //! wolf.health = 8;
 //! store.update(&wolf)?;
-//! let bytes = Tracker::new(store.take_changed()).to_vec()?;
+//! let bytes = store.send_changed(|entries| Tracker::new(entries).to_vec())?;
 //! assert_eq!(bytes, [0x52, 0, 0, 0, 8, 0x7f]);
 //! seen.apply(&Tracker::decode(&bytes)?)?;
 //! assert_eq!(seen, wolf);
@@ -46,6 +46,7 @@ mod refusal;
 mod replica;
 mod schema;
 mod store;
+pub(crate) mod tracking;
 
 pub use cadence::Cadence;
 pub(crate) use entity_map::EntityMap;
@@ -55,3 +56,4 @@ pub use refusal::{Cause, Refusal};
 pub use replica::Replica;
 pub use schema::{Schema, SchemaField};
 pub use store::Store;
+pub use tracking::Delivery;

@@ -117,7 +117,7 @@ impl<F: Family> Store<F> {
             .map(|(entry, _)| entry)
     }
 
-    /// Whether [`take_changed`](Self::take_changed) has anything to give.
+    /// Whether [`send_changed`](Self::send_changed) has anything to give.
     #[inline]
     pub fn has_changed(&self) -> bool {
         self.slots.iter().any(|state| state.changed)
@@ -132,6 +132,23 @@ impl<F: Family> Store<F> {
             }
         }
         &self.outbox
+    }
+
+    /// Gives `send` the marked entries, each with its latest value. The marks are cleared only if it
+    /// succeeds, so an update that is refused can be sent again.
+    pub fn send_changed<T, E>(
+        &mut self,
+        send: impl FnOnce(&[F::Entry<'static>]) -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.outbox.clear();
+        for (entry, state) in self.values.entries.iter().zip(&self.slots) {
+            if state.changed {
+                self.outbox.push(entry.clone());
+            }
+        }
+        let sent = send(&self.outbox)?;
+        (self.slots.iter_mut()).for_each(|state| state.changed = false);
+        Ok(sent)
     }
 
     /// Where a new slot would go.

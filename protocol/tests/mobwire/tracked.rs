@@ -69,7 +69,7 @@ fn early_and_late_observers_converge() {
             if one_in(random, 3) {
                 deliver(
                     &mut observers,
-                    &Tracker::new(store.take_changed()).to_vec().unwrap(),
+                    &(store.send_changed(|entries| Tracker::new(entries).to_vec())).unwrap(),
                 );
                 for (typed, untyped) in &observers {
                     assert_eq!((typed, untyped), (&golem, store.values()));
@@ -198,4 +198,22 @@ fn unknown_flags_and_nan_payloads_survive_a_schema() {
             .unwrap(),
         bytes
     );
+}
+
+#[test]
+fn an_update_whose_encoding_is_refused_is_not_lost() {
+    use mobwire::modern::{EntityData, Modern, Protocol, entity_data::Value};
+    use mobwire::wire::EntityId;
+
+    let mut store = Store::<Modern>::new();
+    store.declare(Slot(8), &Value::Byte(0)).unwrap();
+    store.declare(Slot(9), &Value::ArmadilloState(0)).unwrap();
+    store.set(Slot(8), &Value::Byte(1)).unwrap();
+    store.set(Slot(9), &Value::ArmadilloState(1)).unwrap();
+    let mut send = |protocol| {
+        store.send_changed(|entries| EntityData::new(EntityId(7), entries).to_vec_with(protocol))
+    };
+    assert!(send(Protocol::V763).is_err(), "1.20.1 has no armadillo");
+    assert_eq!(send(Protocol::V767).unwrap(), [7, 8, 0, 1, 9, 28, 1, 0xff]);
+    assert_eq!(send(Protocol::V767).unwrap(), [7, 0xff]);
 }

@@ -1,16 +1,25 @@
 //! One published entity: what it is like, what its viewers were told, and the packets in between.
 
 use alloc::{sync::Arc, vec::Vec};
+use core::convert::Infallible;
 
-use super::{agenda::Agenda, outbox::Outbox, outbox::Seat};
 use crate::beta::packet::{
-    EntityLook, EntityMetadata, EntityMove, EntityMoveLook, EntityTeleport, EntityVelocity,
+    DestroyEntity, EntityLook, EntityMetadata, EntityMove, EntityMoveLook, EntityTeleport,
+    EntityVelocity,
 };
 use crate::beta::tracker::{Beta, Tracker};
-use crate::beta::{Angle, Delta, Speed, Velocity};
+use crate::beta::{Angle, Clientbound, Delta, Dialect, Speed, ToClient, Velocity};
+use crate::osl::{Message, pack};
 use crate::retroapi::{EntityType, Kind, Pose, SpawnEntity, SpawnMob, Tracking};
 use crate::sync::Store;
+use crate::sync::tracking::{self, Agenda, Place, Schedule, Tracked};
 use crate::wire::{Blob, EntityId};
+use crate::{Encode, Layout};
+
+/// One lane serves all: none of these packets differs between dialects.
+type Post<'o> = tracking::Post<'o, ()>;
+
+const CHECKED: &str = "every value was checked when it was set";
 
 /// After more ticks than this, the next update is a teleport: clients simulate, and drift.
 const TELEPORT_TICKS: u64 = 400;
@@ -26,7 +35,6 @@ const VELOCITY_SLACK: i64 = 160;
 pub(super) struct Motion {
     pub(super) pose: Pose,
     pub(super) velocity: Velocity,
-    pub(super) vehicle: Option<EntityId>,
 }
 
 #[derive(Clone, Debug)]
@@ -40,25 +48,37 @@ pub(super) struct Entity {
     pub(super) extra: Vec<u8>,
     pub(super) actual: Motion,
     /// What every viewer believes. A new one is told the same, so that one update serves all.
-    pub(super) told: Motion,
+    told: Motion,
     pub(super) was_knocked: bool,
-    pub(super) vehicle_was_set: bool,
-    /// Where it was when its viewers were last worked out.
-    pub(super) reviewed_at: Option<Pose>,
-    /// Sorted.
-    pub(super) viewers: Vec<Seat>,
-    born: u64,
+    schedule: Schedule,
     teleported: u64,
-    /// The tick for which it was last put on the agenda because it had changed.
-    booked: u64,
     /// The tick for which it is on the agenda in case a teleport is due.
     alarm: u64,
 }
 
+impl Tracked for Entity {
+    const IS_RANGE_ROUND: bool = false;
+    type Lane = ();
+    /// The frames that it takes: none while its spawns are held.
+    type Viewer = Vec<Kind>;
+
+    #[inline]
+    fn place(&self) -> Place {
+        self.told.pose.place()
+    }
+
+    #[inline]
+    fn is_shown_to(&self, kinds: &Vec<Kind>) -> bool {
+        kinds.contains(&self.kind)
+    }
+
+    fn write_removal(&self, out: &mut Post<'_>) {
+        send(out, DestroyEntity { entity_id: self.id });
+    }
+}
+
 impl Entity {
-    pub(super) fn new(id: EntityId, of: &EntityType, pose: Pose, agenda: &mut Agenda) -> Self {
-        let now = agenda.now();
-        agenda.book(now, id);
+    pub(super) fn new(id: EntityId, of: &EntityType, pose: Pose, now: u64) -> Self {
         let motion = Motion {
             pose,
             ..Motion::default()
@@ -74,12 +94,8 @@ impl Entity {
             actual: motion,
             told: motion,
             was_knocked: false,
-            vehicle_was_set: false,
-            reviewed_at: None,
-            viewers: Vec::new(),
-            born: now,
+            schedule: Schedule::new(now, of.tracking.period),
             teleported: now,
-            booked: now,
             alarm: now,
         }
     }
@@ -87,39 +103,32 @@ impl Entity {
     /// Puts it on the agenda for its next period tick.
     #[inline]
     pub(super) fn book_update(&mut self, agenda: &mut Agenda) {
-        if self.booked < agenda.now() {
-            self.booked = self.period_tick_from(agenda.now());
-            agenda.book(self.booked, self.id);
-        }
-    }
-
-    /// Puts it on the agenda for the next tick. Call it before setting the flag that says why.
-    pub(super) fn book_at_once(&self, agenda: &mut Agenda) {
-        if !self.was_knocked && !self.vehicle_was_set {
-            agenda.book(agenda.now(), self.id);
-        }
-    }
-
-    fn period_tick_from(&self, tick: u64) -> u64 {
-        self.born + (tick - self.born).next_multiple_of(self.tracking.period.into())
+        self.schedule.book(self.id, agenda);
     }
 
     /// Writes what its viewers need on this tick, a change of vehicle apart.
-    pub(super) fn write_update(&mut self, agenda: &mut Agenda, out: &mut Outbox) {
+    pub(super) fn write_update(&mut self, agenda: &mut Agenda, out: &mut Post<'_>) {
         let now = agenda.now();
-        if now == self.born {
+        if now == self.schedule.first {
             self.told = self.actual;
         }
 
-        if self.period_tick_from(now) == now {
+        if self.schedule.next_from(now) == now {
             if self.tracking.send_velocity && self.velocity_has_changed() {
                 self.tell_velocity(out);
             }
             self.tell_pose(now, out);
             if self.values.has_changed() {
-                out.write(EntityMetadata {
-                    entity_id: self.id,
-                    metadata: Tracker::new(self.values.take_changed()),
+                let Ok(()) = self.values.send_changed(|entries| {
+                    let (entity_id, metadata) = (self.id, Tracker::new(entries));
+                    send(
+                        out,
+                        EntityMetadata {
+                            entity_id,
+                            metadata,
+                        },
+                    );
+                    Ok::<(), Infallible>(())
                 });
             }
         }
@@ -127,21 +136,15 @@ impl Entity {
             self.tell_velocity(out);
         }
         if self.alarm == now {
-            self.alarm = self.period_tick_from(self.teleported + TELEPORT_TICKS + 1);
+            self.alarm = self
+                .schedule
+                .next_from(self.teleported + TELEPORT_TICKS + 1);
             agenda.book(self.alarm, self.id);
         }
     }
 
-    /// Whether its viewers need an `attach_entity`. The game takes a second one that names the same
-    /// vehicle as a dismount, so only -1 is ever repeated.
-    pub(super) fn take_vehicle_change(&mut self) -> bool {
-        let before = core::mem::replace(&mut self.told.vehicle, self.actual.vehicle);
-        core::mem::take(&mut self.vehicle_was_set)
-            && (before != self.actual.vehicle || before.is_none())
-    }
-
     /// Writes what a new viewer needs, its vehicle apart.
-    pub(super) fn write_spawn(&self, out: &mut Outbox) {
+    pub(super) fn write_spawn(&self, out: &mut Post<'_>) {
         let Pose {
             x,
             y,
@@ -152,29 +155,35 @@ impl Entity {
         let (handler, entity_id) = ((&*self.handler).into(), self.id);
         let (tracker, extra) = (Tracker::new(self.values.all()), Blob::new(&self.extra));
         match self.kind {
-            Kind::Mob => out.write_message(&SpawnMob {
-                handler,
-                entity_id,
-                x,
-                y,
-                z,
-                yaw,
-                pitch,
-                tracker,
-                extra,
-            }),
-            Kind::NonLiving => {
-                out.write_message(&SpawnEntity {
+            Kind::Mob => send_message(
+                out,
+                &SpawnMob {
                     handler,
                     entity_id,
                     x,
                     y,
                     z,
-                    owner_id: self.owner,
-                    velocity: (self.owner.0 > 0).then_some(self.actual.velocity),
-                    tracker: Some(tracker),
+                    yaw,
+                    pitch,
+                    tracker,
                     extra,
-                });
+                },
+            ),
+            Kind::NonLiving => {
+                send_message(
+                    out,
+                    &SpawnEntity {
+                        handler,
+                        entity_id,
+                        x,
+                        y,
+                        z,
+                        owner_id: self.owner,
+                        velocity: (self.owner.0 > 0).then_some(self.actual.velocity),
+                        tracker: Some(tracker),
+                        extra,
+                    },
+                );
                 // This frame has no angles.
                 if (yaw, pitch) != Default::default() {
                     self.write_look(out);
@@ -193,29 +202,35 @@ impl Entity {
         gap > VELOCITY_SLACK.pow(2) || (gap > 0 && actual == Velocity::default())
     }
 
-    fn tell_velocity(&mut self, out: &mut Outbox) {
+    fn tell_velocity(&mut self, out: &mut Post<'_>) {
         self.told.velocity = self.actual.velocity;
         self.write_velocity(out);
     }
 
-    fn write_velocity(&self, out: &mut Outbox) {
-        out.write(EntityVelocity {
-            entity_id: self.id,
-            velocity_x: self.told.velocity.x,
-            velocity_y: self.told.velocity.y,
-            velocity_z: self.told.velocity.z,
-        });
+    fn write_velocity(&self, out: &mut Post<'_>) {
+        send(
+            out,
+            EntityVelocity {
+                entity_id: self.id,
+                velocity_x: self.told.velocity.x,
+                velocity_y: self.told.velocity.y,
+                velocity_z: self.told.velocity.z,
+            },
+        );
     }
 
-    fn write_look(&self, out: &mut Outbox) {
-        out.write(EntityLook {
-            entity_id: self.id,
-            yaw: self.told.pose.yaw,
-            pitch: self.told.pose.pitch,
-        });
+    fn write_look(&self, out: &mut Post<'_>) {
+        send(
+            out,
+            EntityLook {
+                entity_id: self.id,
+                yaw: self.told.pose.yaw,
+                pitch: self.told.pose.pitch,
+            },
+        );
     }
 
-    fn tell_pose(&mut self, now: u64, out: &mut Outbox) {
+    fn tell_pose(&mut self, now: u64, out: &mut Post<'_>) {
         let (entity_id, from, to) = (self.id, self.told.pose, self.actual.pose);
         let (yaw, pitch) = (to.yaw, to.pitch);
         self.told.pose = to;
@@ -223,14 +238,17 @@ impl Entity {
         let deltas = [(from.x, to.x), (from.y, to.y), (from.z, to.z)].map(|(a, b)| a.delta_to(b));
         let ([Some(dx), Some(dy), Some(dz)], false) = (deltas, is_overdue) else {
             self.teleported = now;
-            return out.write(EntityTeleport {
-                entity_id,
-                x: to.x,
-                y: to.y,
-                z: to.z,
-                yaw,
-                pitch,
-            });
+            return send(
+                out,
+                EntityTeleport {
+                    entity_id,
+                    x: to.x,
+                    y: to.y,
+                    z: to.z,
+                    yaw,
+                    pitch,
+                },
+            );
         };
         let differs = |a: Angle, b: Angle| a.0.wrapping_sub(b.0).unsigned_abs() >= LEAST_TURN;
         let has_turned = differs(from.yaw, yaw) || differs(from.pitch, pitch);
@@ -238,22 +256,38 @@ impl Entity {
             self.told.pose = to.turned(from.yaw, from.pitch);
         }
         match ([dx, dy, dz] != [Delta(0); 3], has_turned) {
-            (true, true) => out.write(EntityMoveLook {
-                entity_id,
-                dx,
-                dy,
-                dz,
-                yaw,
-                pitch,
-            }),
-            (true, false) => out.write(EntityMove {
-                entity_id,
-                dx,
-                dy,
-                dz,
-            }),
+            (true, true) => send(
+                out,
+                EntityMoveLook {
+                    entity_id,
+                    dx,
+                    dy,
+                    dz,
+                    yaw,
+                    pitch,
+                },
+            ),
+            (true, false) => send(
+                out,
+                EntityMove {
+                    entity_id,
+                    dx,
+                    dy,
+                    dz,
+                },
+            ),
             (false, true) => self.write_look(out),
             (false, false) => {}
         }
     }
+}
+
+#[inline]
+pub(super) fn send<'a>(out: &mut Post<'_>, packet: impl Into<Clientbound<'a>>) {
+    let packet = packet.into();
+    out.write(|(), bytes| (packet.encode_with(bytes, Dialect::Vanilla)).expect(CHECKED));
+}
+
+fn send_message<'a, M: Message<ToClient> + Layout<'a>>(out: &mut Post<'_>, message: &M) {
+    out.write(|(), bytes| pack(&M::CHANNEL, message, (), bytes).expect(CHECKED));
 }

@@ -2,12 +2,12 @@
 
 use alloc::borrow::ToOwned;
 
-use super::{Riders, agenda::Agenda, entity::Entity};
+use super::{entity::Entity, riders::Riders};
 use crate::ErrorKind;
 use crate::beta::Velocity;
 use crate::beta::tracker::{Beta, Value};
 use crate::retroapi::{EntityError, Kind, Pose};
-use crate::sync::{Refusal, Replica, Schema};
+use crate::sync::{Refusal, Replica, Schema, tracking::Agenda};
 use crate::wire::{EntityId, Slot};
 
 /// The most bytes of a mod's own data in a spawn frame. With them, the frame fits a packet whatever
@@ -53,9 +53,10 @@ impl EntityMut<'_> {
 
     /// Sets its velocity after a hit. The next tick sends it, whatever the tracking.
     pub fn knock_back(&mut self, velocity: Velocity) {
-        self.entity.book_at_once(self.agenda);
         self.entity.actual.velocity = velocity;
-        self.entity.was_knocked = true;
+        if !core::mem::replace(&mut self.entity.was_knocked, true) {
+            self.agenda.book(self.agenda.now(), self.entity.id);
+        }
     }
 
     /// Sets every tracked value of a schema, or none of them.
@@ -73,18 +74,17 @@ impl EntityMut<'_> {
     }
 
     /// Mounts it on a player or any other entity, or dismounts it. The next tick tells each viewer
-    /// once, the vehicle's own client too. A vehicle takes one rider.
+    /// once, the vehicle's own client too. As in the game, it displaces the vehicle's rider.
+    /// Naming the vehicle that it rides already changes nothing.
     pub fn set_vehicle(&mut self, vehicle: Option<EntityId>) -> Result<(), EntityError> {
         ErrorKind::ensure(
             vehicle.is_none_or(|vehicle| vehicle.0 >= 0 && vehicle != self.entity.id),
             "a vehicle's id is negative, or its rider's own",
         )?;
-        let rider = vehicle.and_then(|vehicle| self.riders.get(&vehicle));
-        ErrorKind::ensure(
-            rider.is_none_or(|&rider| rider == self.entity.id),
-            "the vehicle has a rider already",
-        )?;
-        self.mount(vehicle);
+        match vehicle {
+            Some(vehicle) => self.riders.mount(self.entity.id, vehicle),
+            None => self.riders.dismount(self.entity.id),
+        }
         Ok(())
     }
 
@@ -102,17 +102,6 @@ impl EntityMut<'_> {
         ErrorKind::ensure_at_most(extra.len(), MAX_EXTRA, "bytes of extra spawn data")?;
         extra.clone_into(&mut self.entity.extra);
         Ok(())
-    }
-
-    pub(super) fn mount(&mut self, vehicle: Option<EntityId>) {
-        let entity = &mut *self.entity;
-        entity.book_at_once(self.agenda);
-        entity.vehicle_was_set = true;
-        if let Some(before) = core::mem::replace(&mut entity.actual.vehicle, vehicle) {
-            self.riders.remove(&before);
-        }
-        self.riders
-            .extend(vehicle.map(|vehicle| (vehicle, entity.id)));
     }
 
     #[inline]

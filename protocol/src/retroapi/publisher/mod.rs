@@ -1,33 +1,25 @@
 //! The server's side of a mod's entities: who sees which, and what each is sent.
 
-mod agenda;
 mod entity;
-mod grid;
 mod handle;
-mod outbox;
-mod tick;
+mod riders;
 
-use alloc::{
-    collections::{BTreeMap, BTreeSet},
-    vec::Vec,
-};
+use alloc::{collections::BTreeMap, vec::Vec};
 
 pub use handle::{EntityMut, MAX_EXTRA};
-pub use outbox::Delivery;
 
-use self::{agenda::Agenda, entity::Entity, grid::Grid, outbox::Outbox, outbox::Seat};
+use self::{entity::Entity, riders::Riders};
 use super::{EntityError, Kind, Pose, Registry};
-use crate::beta::packet::DestroyEntity;
+use crate::beta::packet::AttachEntity;
 use crate::osl::ServerConnection;
-use crate::sync::EntityMap;
+use crate::sync::tracking::{Delivery, Seats, World};
 use crate::wire::EntityId;
 
 /// The furthest that anything is seen under a new [`Publisher`], in blocks: the game's cap at its
 /// default view distance of 10 chunks.
 pub const DEFAULT_MAX_DISTANCE: u16 = 144;
 
-/// By vehicle. The game gives each room for one.
-type Riders = BTreeMap<EntityId, EntityId>;
+const NO_VEHICLE: EntityId = EntityId(-1);
 
 /// The mod entities of one world, and the players who watch them. See the [module](super) for an
 /// example.
@@ -38,28 +30,8 @@ type Riders = BTreeMap<EntityId, EntityId>;
 pub struct Publisher {
     registry: Registry,
     max_distance: u16,
-    entities: EntityMap<Entity>,
-    /// One for each tracking distance. An entity joins at its first tick.
-    entity_grids: BTreeMap<u16, Grid>,
+    world: World<Entity>,
     riders: Riders,
-    viewers: EntityMap<Viewer>,
-    viewer_grid: Grid,
-    /// The viewers for whom the next tick works out what they see.
-    stale_viewers: BTreeSet<EntityId>,
-    agenda: Agenda,
-    outbox: Outbox,
-}
-
-#[derive(Clone, Debug)]
-struct Viewer {
-    seat: Seat,
-    pose: Pose,
-    reviewed_at: Pose,
-    /// What it may see has changed by other means than its moving.
-    needs_full_review: bool,
-    /// The frames that it takes: none while its spawns are held.
-    kinds: Vec<Kind>,
-    sees: BTreeSet<EntityId>,
 }
 
 impl Publisher {
@@ -68,14 +40,8 @@ impl Publisher {
         Self {
             registry,
             max_distance: DEFAULT_MAX_DISTANCE,
-            entities: EntityMap::new(),
-            entity_grids: BTreeMap::new(),
-            riders: Riders::new(),
-            viewers: EntityMap::new(),
-            viewer_grid: Grid::default(),
-            stale_viewers: BTreeSet::new(),
-            agenda: Agenda::default(),
-            outbox: Outbox::default(),
+            world: World::new(),
+            riders: Riders::default(),
         }
     }
 
@@ -83,9 +49,8 @@ impl Publisher {
     #[must_use]
     pub fn with_max_distance(mut self, blocks: u16) -> Self {
         self.max_distance = blocks;
-        for (player, viewer) in self.viewers.iter_mut() {
-            viewer.needs_full_review = true;
-            self.stale_viewers.insert(player);
+        for player in Vec::from_iter(self.world.viewers()) {
+            (self.world).change_viewer(player, |_, distance| *distance = blocks);
         }
         self
     }
@@ -100,18 +65,19 @@ impl Publisher {
         self.ensure_vacant(id)?;
         let of =
             (self.registry.get(handler)).ok_or_else(|| EntityError::unknown_handler(handler))?;
-        self.entities
-            .insert(id, Entity::new(id, of, pose, &mut self.agenda));
+        (self.world).insert(id, of.tracking.distance, |now| {
+            Entity::new(id, of, pose, now)
+        });
         self.entity(id)
     }
 
     /// An entity, to read and change.
     #[inline]
     pub fn entity(&mut self, id: EntityId) -> Result<EntityMut<'_>, EntityError> {
-        match self.entities.get_mut(id) {
-            Some(entity) => Ok(EntityMut {
+        match self.world.get_mut(id) {
+            Some((entity, agenda)) => Ok(EntityMut {
                 entity,
-                agenda: &mut self.agenda,
+                agenda,
                 riders: &mut self.riders,
             }),
             None => Err(EntityError::UnknownEntity(id)),
@@ -120,49 +86,26 @@ impl Publisher {
 
     /// Removes an entity, and dismounts its rider. A viewer whose spawns are held never hears of it.
     pub fn remove(&mut self, id: EntityId) -> Result<(), EntityError> {
-        let entity = (self.entities.remove(id)).ok_or(EntityError::UnknownEntity(id))?;
-        let grid = self.entity_grids.get_mut(&entity.tracking.distance);
-        if let Some((grid, pose)) = grid.zip(entity.reviewed_at) {
-            grid.remove(id, pose);
-        }
-        if let Some(vehicle) = entity.actual.vehicle {
-            self.riders.remove(&vehicle);
-        }
-        self.dismount_rider(id);
-        for &seat in &entity.viewers {
-            if let Some(viewer) = self.viewers.get_mut(self.outbox.viewer(seat)) {
-                viewer.sees.remove(&id);
-            }
-        }
-        self.outbox.write(DestroyEntity { entity_id: id });
-        self.outbox.share(entity.viewers);
+        (self.world.remove(id)).ok_or(EntityError::UnknownEntity(id))?;
+        self.riders.forget(id);
         Ok(())
     }
 
     /// What the entity `rider` rides.
     pub fn vehicle(&self, rider: EntityId) -> Option<EntityId> {
-        self.entities.get(rider)?.actual.vehicle
+        self.riders.vehicle(rider)
     }
 
     /// The entity that rides `vehicle`.
     pub fn rider(&self, vehicle: EntityId) -> Option<EntityId> {
-        self.riders.get(&vehicle).copied()
+        self.riders.rider(vehicle)
     }
 
     /// Adds a player. It is sent nothing until [`release_spawns`](Self::release_spawns), so a vanilla
     /// client can be added like any other.
     pub fn add_viewer(&mut self, player: EntityId, pose: Pose) -> Result<(), EntityError> {
         self.ensure_vacant(player)?;
-        let viewer = Viewer {
-            seat: self.outbox.take_seat(player),
-            pose,
-            reviewed_at: pose,
-            needs_full_review: false,
-            kinds: Vec::new(),
-            sees: BTreeSet::new(),
-        };
-        self.viewers.insert(player, viewer);
-        self.viewer_grid.place(player, None, pose);
+        (self.world).insert_viewer(player, (), pose.place(), self.max_distance, Vec::new());
         Ok(())
     }
 
@@ -174,59 +117,72 @@ impl Publisher {
         player: EntityId,
         connection: &ServerConnection,
     ) -> Result<(), EntityError> {
-        let viewer = (self.viewers.get_mut(player)).ok_or(EntityError::UnknownViewer(player))?;
         let mut kinds = Vec::from([Kind::Mob, Kind::NonLiving]);
         kinds.retain(|kind| connection.peer_listens_on(&kind.channel()));
-        if kinds.is_empty() {
+        if kinds.is_empty() && self.world.contains(player) {
             return Err(EntityError::NotListening(player));
         }
-        viewer.kinds = kinds;
-        viewer.needs_full_review = true;
-        self.stale_viewers.insert(player);
-        Ok(())
+        (self.world.change_viewer(player, |taken, _| *taken = kinds))
+            .ok_or(EntityError::UnknownViewer(player))
     }
 
     /// Moves a viewer. Its angles do not matter.
     pub fn move_viewer(&mut self, player: EntityId, pose: Pose) -> Result<(), EntityError> {
-        let viewer = (self.viewers.get_mut(player)).ok_or(EntityError::UnknownViewer(player))?;
-        viewer.pose = pose;
-        if grid::has_strayed(pose, viewer.reviewed_at) {
-            self.stale_viewers.insert(player);
-        }
-        Ok(())
+        (self.world.move_viewer(player, pose.place())).ok_or(EntityError::UnknownViewer(player))
     }
 
     /// Removes a player who has left the world, and dismounts its rider. It is sent nothing more.
     pub fn remove_viewer(&mut self, player: EntityId) -> Result<(), EntityError> {
-        let viewer = (self.viewers.remove(player)).ok_or(EntityError::UnknownViewer(player))?;
-        self.viewer_grid.remove(player, viewer.reviewed_at);
-        self.stale_viewers.remove(&player);
-        self.dismount_rider(player);
-        for &id in &viewer.sees {
-            if let Some(entity) = self.entities.get_mut(id) {
-                entity.viewers.retain(|&seat| seat != viewer.seat);
-            }
-        }
-        self.outbox.vacate(viewer.seat);
+        (self.world.remove_viewer(player)).ok_or(EntityError::UnknownViewer(player))?;
+        self.riders.forget(player);
         Ok(())
     }
 
     /// The entities that a viewer has been shown, by ascending id.
     pub fn seen_by(&self, player: EntityId) -> impl Iterator<Item = EntityId> {
-        let viewer = self.viewers.get(player);
-        viewer.into_iter().flat_map(|viewer| &viewer.sees).copied()
+        self.world.seen_by(player)
+    }
+
+    /// Runs one tick, and calls `deliver` for each viewer that has packets, by ascending id.
+    ///
+    /// Each packet is encoded once, however many viewers get it. The work follows the entities that
+    /// have changed or are due a teleport, and their viewers; the others are not looked at. After
+    /// a step, only those near the edge of a range are checked for having crossed it.
+    pub fn tick(&mut self, deliver: impl FnMut(EntityId, Delivery<'_>)) {
+        self.write_tick();
+        self.world.deliver(deliver);
+    }
+
+    fn write_tick(&mut self) {
+        let Self { world, riders, .. } = self;
+        // By rider, the viewers to tell what it rides.
+        let mut mounts = BTreeMap::<EntityId, Seats>::new();
+        for rider in riders.take_changed() {
+            (mounts.entry(rider).or_default()).extend(world.seats_of(rider));
+        }
+        world.update(Entity::write_update);
+        world.show(|entity, out| {
+            entity.write_spawn(out);
+            let itself = riders.vehicle(entity.id).map(|_| entity.id);
+            for rider in [riders.rider(entity.id), itself].into_iter().flatten() {
+                mounts.entry(rider).or_default().extend(out.seats.iter());
+            }
+        });
+        // Last, so that a viewer has both the rider and the vehicle.
+        for (entity_id, seats) in mounts {
+            let vehicle_id = riders.vehicle(entity_id).unwrap_or(NO_VEHICLE);
+            let packet = AttachEntity {
+                entity_id,
+                vehicle_id,
+            };
+            world.post(entity_id, &seats, |out| entity::send(out, packet));
+        }
     }
 
     fn ensure_vacant(&self, id: EntityId) -> Result<(), EntityError> {
-        if self.entities.contains(id) || self.viewers.contains(id) {
+        if self.world.contains(id) {
             return Err(EntityError::IdTaken(id));
         }
         Ok(())
-    }
-
-    fn dismount_rider(&mut self, vehicle: EntityId) {
-        if let Some(Ok(mut rider)) = self.rider(vehicle).map(|rider| self.entity(rider)) {
-            rider.mount(None);
-        }
     }
 }

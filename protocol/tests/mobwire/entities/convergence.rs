@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use mobwire::aerbunny::{Aerbunny, Authority, Body, Carrier, Jump};
-use mobwire::beta::{Angle, Clientbound, Fixed, Speed, Velocity, packet::AttachEntity};
-use mobwire::retroapi::{Change, Mirror, Pose, Publisher};
+use mobwire::beta::{Angle, Fixed, Speed, Velocity};
+use mobwire::retroapi::{Mirror, Pose, Publisher};
 use mobwire::wire::EntityId;
 use quickcheck::{Arbitrary, Gen};
 
@@ -112,11 +112,9 @@ impl Game {
             (1, Some(_)) => {
                 let vehicle = EntityId(BUNNY.0 + below(random, 8) as i32);
                 let vehicle = (vehicle != id && !one_in(random, 3)).then_some(vehicle);
-                let before = std::mem::take(&mut entity.vehicle);
-                let is_taken =
-                    vehicle.is_some() && self.model.values().any(|other| other.vehicle == vehicle);
-                assert_eq!(published.set_vehicle(vehicle).is_err(), is_taken);
-                self.model.get_mut(&id).unwrap().vehicle = if is_taken { before } else { vehicle };
+                published.set_vehicle(vehicle).unwrap();
+                vehicle.into_iter().for_each(|vehicle| self.unseat(vehicle));
+                self.model.get_mut(&id).unwrap().vehicle = vehicle;
             }
             (2 | 3, Some(dart)) => {
                 dart.label = "é".repeat(below(random, 3)).into();
@@ -168,22 +166,8 @@ impl Game {
     fn tick(&mut self) {
         self.publisher.tick(|player, sent| {
             let (_, mirror) = self.clients.get_mut(&player).unwrap();
-            let mut spawned = Vec::new();
             for packet in packets(&Vec::from_iter(sent.flatten())) {
-                if let Clientbound::AttachEntity(AttachEntity {
-                    entity_id,
-                    vehicle_id,
-                }) = packet
-                {
-                    let is_repeat = mirror.get(entity_id).unwrap().vehicle == Some(vehicle_id);
-                    assert!(
-                        !is_repeat || spawned.contains(&vehicle_id),
-                        "the game would dismount"
-                    );
-                }
-                if let Some(Change::Spawned(id)) = mirror.apply(&packet).unwrap() {
-                    spawned.push(id);
-                }
+                mirror.apply(&packet).unwrap();
             }
         });
     }
@@ -223,7 +207,11 @@ impl Game {
                 ] {
                     assert!(a.0.wrapping_sub(b.0).unsigned_abs() <= angle_slack);
                 }
-                assert_eq!(seen.vehicle, entity.vehicle);
+                // A ride on a vehicle that has left the view is told again when that returns.
+                let is_unseen = |vehicle| vehicle != OWNER && mirror.get(vehicle).is_none();
+                if seen.vehicle.is_some() || !entity.vehicle.is_some_and(is_unseen) {
+                    assert_eq!(seen.vehicle, entity.vehicle);
+                }
                 assert_eq!(&seen.values, self.publisher.entity(id).unwrap().values());
                 if let Some(dart) = &entity.dart {
                     assert_eq!(&seen.values.read::<Dart>().unwrap(), dart);

@@ -101,7 +101,8 @@ fn assert_applied(packet: &Clientbound<'_>, before: Option<&Mirrored>, after: &M
             assert_eq!((x, y, z), (p.velocity_x, p.velocity_y, p.velocity_z));
         }
         Clientbound::AttachEntity(p) => {
-            assert_eq!(after.vehicle, Some(p.vehicle_id).filter(|id| id.0 >= 0));
+            let mounts = p.vehicle_id.0 >= 0 && before.unwrap().vehicle != Some(p.vehicle_id);
+            assert_eq!(after.vehicle, mounts.then_some(p.vehicle_id));
         }
         Clientbound::CustomPayload(packet) => {
             if let Some(p) = SpawnMob::from_packet(packet).unwrap() {
@@ -148,12 +149,12 @@ fn a_corrupt_packet_changes_nothing_or_is_applied_whole() {
             let outcome = copy.apply(&packet);
             refused += usize::from(outcome.is_err());
             let changed = outcome.ok().flatten().and_then(Change::entity);
+            let ridden = changed.and_then(|id| copy.get(id)?.vehicle.or(changed));
+            let unseated = ridden.and_then(|vehicle| mirror.rider(vehicle));
             let others = |mirror| {
-                Vec::from_iter(
-                    snapshot(mirror)
-                        .into_iter()
-                        .filter(|(id, _)| Some(*id) != changed),
-                )
+                let mut others = snapshot(mirror);
+                others.retain(|&(id, _)| ![changed, unseated].contains(&Some(id)));
+                others
             };
             assert_eq!(others(&copy), others(&mirror), "{packet:?}");
             if let Some((id, after)) = changed.and_then(|id| Some((id, copy.get(id)?))) {

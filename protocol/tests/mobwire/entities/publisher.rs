@@ -45,6 +45,45 @@ fn viewers_share_the_bytes_of_an_update() {
 }
 
 #[test]
+fn a_stalled_viewers_queue_holds_near_what_it_counts() {
+    let (mut publisher, stalled, far) = (crowd(1000, 1), EntityId(-9), EntityId(5000));
+    let at = |x: i32| Pose::at([f64::from(x), 0.0, 0.0]).unwrap();
+    join(&mut publisher, stalled, at(9000));
+    publisher.spawn(far, Aerbunny::HANDLER, at(9000)).unwrap();
+    let mut queue = Vec::with_capacity(1000);
+    let mut run = |ticks: std::ops::Range<i32>| {
+        for n in ticks {
+            (0..1000).for_each(|id| publisher.entity(EntityId(id)).unwrap().set_pose(at(n % 2)));
+            publisher.entity(far).unwrap().set_pose(at(9000 + n % 2));
+            publisher.tick(|viewer, packets| match viewer == stalled {
+                true => queue.extend(packets),
+                false => packets.for_each(drop),
+            });
+        }
+    };
+    run(0..9);
+    let held = allocation_counter::measure(|| run(9..99)).bytes_current;
+    let counted: usize = queue.iter().map(|run| run.len()).sum();
+    assert!(counted >= 30 * 8, "{counted}");
+    assert!(held <= 2 * counted as i64, "{held} bytes for {counted}");
+}
+
+#[test]
+fn those_who_stay_are_served_as_a_crowd_of_viewers_leaves() {
+    let mut publisher = crowd(2, 300);
+    let stays = |id: &i32| id % 100 == 0;
+    for id in (-300..0).filter(|id| !stays(id)) {
+        publisher.remove_viewer(EntityId(id)).unwrap();
+    }
+    // It takes a vacated seat, and none of what that saw.
+    publisher.add_viewer(EntityId(9), Pose::default()).unwrap();
+    publisher.remove(EntityId(0)).unwrap();
+    let mut told = Vec::new();
+    publisher.tick(|viewer, _| told.push(viewer.0));
+    assert_eq!(told, [-300, -200, -100]);
+}
+
+#[test]
 fn a_steady_tick_allocates_nothing() {
     let (mut publisher, mut out) = (crowd(200, 10), Vec::with_capacity(1 << 20));
     let mut run = |ticks: std::ops::Range<i32>| {

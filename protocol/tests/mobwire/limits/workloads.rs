@@ -1,12 +1,12 @@
 //! Inputs of any size in the shapes that cost most. The benchmark `scaling` times them.
 
-use mobwire::beta::{Decoder, Dialect};
+use mobwire::beta::{Decoder, Dialect, packet::CustomPayload};
 use mobwire::modern::frame::{self, Encoder};
 use mobwire::modern::{EntityData, Modern, Protocol};
-use mobwire::osl::{Channel, Connection, Listeners};
-use mobwire::retroapi::{Mirror, Registry};
+use mobwire::osl::{Channel, Connection, Listeners, MARKER};
+use mobwire::retroapi::{EntityType, Kind, Mirror, Pose, Publisher, Registry};
 use mobwire::wire::nbt::{self, MAX_DEPTH, Root, Tag};
-use mobwire::{Decode, sync::Replica};
+use mobwire::{Decode, sync::Replica, wire::EntityId};
 
 /// About the largest packet that a real server sends: a full chunk.
 pub(crate) const USUAL: usize = 100_000;
@@ -35,6 +35,7 @@ workloads! {
     "Entity data into a replica": entity_data, replicate;
     "Compressed frame, a byte at a time": compressed_frame, feed_frame;
     "Spawns into a mirror": spawns, mirror;
+    "Viewers of 50 entities who join and leave, one for each 50 bytes": |size| vec![0; size / 50], crowd;
     "Sends queued before a handshake": |size| vec![0; size], queue;
 }
 
@@ -148,6 +149,27 @@ fn mirror(mut stream: &[u8]) {
         mirror.apply(&packet).unwrap();
     }
     assert!(stream.is_empty());
+}
+
+fn crowd(viewers: &[u8]) {
+    let mut connection = Connection::server(&Listeners::new(), Some(&MARKER));
+    let handshake = CustomPayload {
+        channel: "osl|handshake".into(),
+        data: b"\x01\0\0\0\x01\x19retroapi:entity_spawn_mob".into(),
+    };
+    connection.announce(&mut Vec::new());
+    let _ready = connection.receive(&handshake, &mut Vec::new()).unwrap();
+    let mut registry = Registry::new();
+    (registry.register(EntityType::new("a:b", Kind::Mob))).unwrap();
+    let (mut publisher, here) = (Publisher::new(registry), Pose::default());
+    (1..=50).for_each(|id| _ = publisher.spawn(EntityId(-id), "a:b", here).unwrap());
+    let players = || (0..viewers.len() as i32).map(EntityId);
+    for player in players() {
+        publisher.add_viewer(player, here).unwrap();
+        publisher.release_spawns(player, &connection).unwrap();
+        publisher.tick(|_, _spawns| {});
+    }
+    players().for_each(|player| publisher.remove_viewer(player).unwrap());
 }
 
 /// The smallest packet takes 12 bytes.

@@ -67,10 +67,15 @@ impl World {
             P::EntityTeleport(p) => self.entities.get_mut(&p.entity_id)?.position = [p.x, p.y, p.z],
             P::EntityMetadata(p) => set_each(&mut self.entities.get_mut(&p.entity_id)?.values, p)?,
             P::AttachEntity(p) => {
+                let is_repeat = self.entities.get(&p.entity_id)?.vehicle == Some(p.vehicle_id);
+                self.unseat(p.vehicle_id);
                 self.entities.get_mut(&p.entity_id)?.vehicle =
-                    Some(p.vehicle_id).filter(|id| id.0 >= 0);
+                    Some(p.vehicle_id).filter(|id| id.0 >= 0 && !is_repeat);
             }
-            P::DestroyEntity(p) => _ = self.entities.remove(&p.entity_id)?,
+            P::DestroyEntity(p) => {
+                self.entities.remove(&p.entity_id)?;
+                self.unseat(p.entity_id);
+            }
             P::EntityLook(packet::EntityLook { entity_id, .. })
             | P::EntityVelocity(packet::EntityVelocity { entity_id, .. })
             | P::EntityIdle(packet::EntityIdle { entity_id })
@@ -92,6 +97,12 @@ impl World {
         Some(())
     }
 
+    fn unseat(&mut self, vehicle: EntityId) {
+        for entity in self.entities.values_mut() {
+            entity.vehicle.take_if(|ridden| *ridden == vehicle);
+        }
+    }
+
     fn enter(&mut self, id: EntityId, dimension: i8) {
         self.player = Some((id, dimension));
         self.entities = [(id, Entity::default())].into();
@@ -110,6 +121,7 @@ impl World {
             values,
         };
         set_each(&mut entity.values, list)?;
+        self.unseat(id);
         self.entities.insert(id, entity);
         (self.entities.len() <= LIMIT).then_some(())
     }

@@ -117,7 +117,8 @@ impl<L: Lists> Machine for Authority<L> {
             }
             StoreAction::Send(Selection::All) => self.sent = Some(self.store.all().to_vec()),
             StoreAction::Send(Selection::Changed) => {
-                self.sent = Some(self.store.take_changed().to_vec())
+                let sent = (self.store).send_changed(|entries| Ok::<_, ()>(entries.to_vec()));
+                self.sent = sent.ok();
             }
             StoreAction::Send(Selection::NonDefault) => {
                 self.sent = Some(self.store.non_default().cloned().collect())

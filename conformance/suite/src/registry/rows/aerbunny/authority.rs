@@ -123,8 +123,10 @@ impl Serving {
         self.state.attached.clear();
         self.publisher.tick(|to, packets| {
             for packet in packets.flat_map(|run| split(&run)) {
-                if let Ok(Clientbound::AttachEntity(AttachEntity { vehicle_id, .. })) =
-                    Clientbound::decode_with(&packet, Dialect::Vanilla)
+                if let Ok(Clientbound::AttachEntity(AttachEntity {
+                    entity_id: BUNNY,
+                    vehicle_id,
+                })) = Clientbound::decode_with(&packet, Dialect::Vanilla)
                 {
                     self.state.attached.push(Attachment { to, vehicle_id });
                 }
