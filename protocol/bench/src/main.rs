@@ -2,7 +2,7 @@
 
 mod bare;
 mod beta;
-mod block_entities;
+mod chests;
 mod commands;
 mod entity_data;
 mod frames;

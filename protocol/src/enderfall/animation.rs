@@ -99,7 +99,7 @@ struct WirePlaying<'a> {
 impl<'a> Layout<'a, &Spec> for Animation<'a> {
     const NAME: &'static str = "animation";
 
-    #[inline(always)]
+    #[inline]
     fn parse(input: &'a [u8], spec: &Spec, trace: &mut impl Trace) -> Parsed<'a, Self> {
         let (rest, WireAnimation { playing, .. }) = WireAnimation::parse(input, spec, trace)?;
         let Some(WirePlaying {

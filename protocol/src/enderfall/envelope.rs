@@ -22,7 +22,7 @@ impl Magic {
 }
 
 impl<'a> Layout<'a, Magic> for () {
-    #[inline(always)]
+    #[inline]
     fn parse(
         input: &'a [u8],
         Magic(letters, reason): Magic,

@@ -1,7 +1,7 @@
 //! The NBT tag that holds the three arrays.
 
 use super::{Animation, BUDGET, Items, Playing, ShownStack, Spec, Tank, Tanks};
-use crate::wire::nbt::{self, Root, RootEntry, Tag};
+use crate::wire::nbt::{self, Entry, Root, Tag};
 use crate::wire::{I32, Length, Parsed, Sink, Trace, Verdict};
 use crate::{Encode, ErrorKind, Layout, model};
 
@@ -51,12 +51,12 @@ pub struct UpdateTag<'a>(pub Option<Snapshot<'a>>);
 #[derive(Clone, Copy)]
 enum Found<'a> {
     Never,
-    Once(RootEntry<'a>),
+    Once(Entry<'a>),
     Twice,
 }
 
 impl<'a> Found<'a> {
-    #[inline(always)]
+    #[inline]
     fn bytes(self) -> Result<&'a [u8], ErrorKind> {
         match self {
             Self::Once(entry) => match entry.value() {
@@ -87,24 +87,20 @@ impl<'a> Layout<'a, (&Spec, Root)> for UpdateTag<'a> {
         if let [0, rest @ ..] = input {
             return Ok((rest, Self(None)));
         }
+        let (rest, tag) = Tag::parse(input, root, trace)?;
+        let Tag::Compound(compound) = tag else {
+            return Ok((rest, Self(None)));
+        };
         let mut found = [Found::Never; 3];
-        let (rest, _) = root.parse_visiting(
-            input,
-            trace,
-            #[inline(always)]
-            |entry| {
-                if let Some(key) = [ITEMS_KEY, TANKS_KEY, ANIMATION_KEY]
-                    .iter()
-                    .position(|key| entry.has_key(key))
-                {
-                    found[key] = if let Found::Never = found[key] {
-                        Found::Once(entry)
-                    } else {
-                        Found::Twice
-                    };
-                }
-            },
-        )?;
+        for entry in compound.entries() {
+            let keys = [ITEMS_KEY, TANKS_KEY, ANIMATION_KEY];
+            if let Some(key) = keys.iter().position(|key| entry.has_key(key)) {
+                found[key] = match found[key] {
+                    Found::Never => Found::Once(entry),
+                    _ => Found::Twice,
+                };
+            }
+        }
         if let Found::Never = found[0] {
             return Ok((rest, Self(None)));
         }
@@ -147,7 +143,7 @@ fn check_budget(size: usize) -> Verdict {
 }
 
 /// The bytes under a key, or a fault that names the array.
-#[inline(always)]
+#[inline]
 fn array<'a>(
     name: &'static str,
     found: Found<'a>,
@@ -159,7 +155,7 @@ fn array<'a>(
         .or_else(|kind| Ok(trace.nest(name, tag, |_| Err(kind.into()))?.1))
 }
 
-#[inline(always)]
+#[inline]
 fn contents<'a, 's, T: Layout<'a, &'s Spec>>(
     name: &'static str,
     bytes: &'a [u8],

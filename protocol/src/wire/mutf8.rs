@@ -44,59 +44,52 @@ pub(super) fn count_units(text: &[u8]) -> usize {
         .count()
 }
 
-/// A byte count and that much checked text.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn parse(input: &[u8]) -> Parsed<'_, &[u8]> {
-    if let Some(parsed) = short_ascii::<32>(input) {
-        return Ok(parsed);
+/// Whether Java would read the checked `bytes` as `text`.
+#[inline(always)]
+pub(super) fn spells(bytes: &[u8], text: &str) -> bool {
+    // Modified UTF-8 is never shorter than UTF-8, and at equal length the two are the same.
+    if bytes.len() <= text.len() {
+        return bytes == text.as_bytes();
     }
-    core::hint::cold_path();
+    // A longer spelling ends as the text does, or with a unit in several bytes.
+    let last = bytes[bytes.len() - 1];
+    (last >= 0x80 || text.as_bytes().last() == Some(&last)) && spells_at_length(bytes, text)
+}
+
+fn spells_at_length(mut bytes: &[u8], text: &str) -> bool {
+    let units = core::iter::from_fn(|| {
+        let unit;
+        (unit, bytes) = split_unit(bytes)?;
+        Some(unit)
+    });
+    units.eq(text.encode_utf16())
+}
+
+/// A byte count and that much checked text.
+#[inline(always)]
+pub(super) fn parse(input: &[u8]) -> Parsed<'_, &[u8]> {
     let (rest, text) = U16.parse_bytes(input)?;
-    ErrorKind::ensure(is_valid(text), "text is not modified UTF-8")?;
+    ErrorKind::ensure(
+        is_short_ascii(&input[2..], text.len()) || is_valid(text),
+        "text is not modified UTF-8",
+    )?;
     Ok((rest, text))
 }
 
-/// [`parse`], for text that is mostly a few letters.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn parse_key(input: &[u8]) -> Parsed<'_, &[u8]> {
-    match short_ascii::<8>(input) {
-        Some(parsed) => Ok(parsed),
-        None => parse(input),
-    }
+/// Tests a window of fixed size under a mask, since a loop's end is a wrong guess for each string.
+#[inline(always)]
+fn is_short_ascii(input: &[u8], length: usize) -> bool {
+    const WINDOW: usize = 32;
+    const HIGH_BITS: [[u8; WINDOW]; 2] = [[0x80; WINDOW], [0; WINDOW]];
+    let (Some(window), Some(spare)) = (input.first_chunk::<WINDOW>(), WINDOW.checked_sub(length))
+    else {
+        return false;
+    };
+    let mask = &HIGH_BITS.as_flattened()[spare..][..WINDOW];
+    let pairs = window.iter().zip(mask);
+    pairs.fold(0, |found, (byte, mask)| found | byte & mask) == 0
 }
 
-/// What [`parse`] gives, if the next `N` bytes hold the count and ASCII text. That takes one test.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn short_ascii<const N: usize>(input: &[u8]) -> Option<(&[u8], &[u8])> {
-    let window = input.first_chunk::<N>()?;
-    let length = usize::from(window[1]);
-    let forbidden = &const { forbidden_bits::<N>() }[length % N];
-    let words = window.as_chunks().0.iter().zip(forbidden.as_chunks().0);
-    let found = words.fold(0, |found, (&word, &forbidden)| {
-        found | u64::from_ne_bytes(word) & u64::from_ne_bytes(forbidden)
-    });
-    if found != 0 {
-        return None;
-    }
-    let (text, rest) = input[2..].split_at_checked(length)?;
-    Some((rest, text))
-}
-
-/// For each length modulo `N`, the bits that a count which fits and ASCII text leave clear.
-const fn forbidden_bits<const N: usize>() -> [[u8; N]; N] {
-    let (mut table, mut row, mut length) = ([[0xff; N]; N], [0; N], 0);
-    (row[0], row[1]) = (0xff, !(N as u8 - 1));
-    while length + 2 <= N {
-        if length > 0 {
-            row[length + 1] = 0x80;
-        }
-        table[length] = row;
-        length += 1;
-    }
-    table
-}
-
-#[inline(never)]
 fn is_valid(mut text: &[u8]) -> bool {
     if text.is_ascii() {
         return true;

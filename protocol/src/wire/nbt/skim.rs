@@ -2,126 +2,100 @@
 //!
 //! It gives no reasons. Whatever it does not pass goes to the [`Walk`](super::Walk).
 
-use super::memo::Memo;
-use super::step::{self, Step};
-use super::{Root, RootEntry, kind};
+use super::kind;
+use super::step::{self, Rules, Step};
 
-/// How many containers below the root it enters, which bounds the recursion.
-const LEVELS: u32 = 8;
+/// How many containers deep it goes, which bounds the recursion.
+pub(super) const LEVELS: usize = 16;
 
-/// What follows a root's payload. On failure, the first entry of a root compound that was not
-/// passed, if the root is one.
-#[inline(always)]
-pub(super) fn root<'a>(
-    mut input: &'a [u8],
-    kind: u8,
-    root: Root,
-    visit: &mut impl FnMut(RootEntry<'a>),
-) -> Result<&'a [u8], Option<&'a [u8]>> {
-    let skim = Skim {
-        root,
-        levels: LEVELS,
-    };
+/// Where the entries of a small compound start, so that a look-up need not step over them again.
+///
+/// Each takes 16 bits, and the last entry comes first. The default knows none.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Places(u128);
+
+impl Places {
+    const CAPACITY: usize = (u128::BITS / u16::BITS) as usize;
+
+    #[inline]
+    pub(super) fn are_known(self) -> bool {
+        self.0 != 0
+    }
+}
+
+impl Iterator for Places {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let place = usize::from(self.0 as u16).checked_sub(1)?;
+        self.0 >>= u16::BITS;
+        Some(place)
+    }
+}
+
+/// What follows a payload of type `kind`, and the places in it if it is a compound.
+#[inline]
+pub(super) fn payload(input: &[u8], kind: u8, rules: impl Rules) -> Option<(&[u8], Places)> {
     if kind != kind::COMPOUND {
-        return skim.elements(input, kind, 1).ok_or(None);
+        return Some((elements(input, kind, 1, rules, LEVELS)?, Places::default()));
     }
+    let (mut places, mut count, mut place) = (0, 0, 0);
+    let rest = entries(input, rules, LEVELS - 1, |entry| {
+        place = input.len() - entry.len() + 1;
+        places = places << u16::BITS | u128::from(place as u16);
+        count += 1;
+    })?;
+    let fits = count <= Places::CAPACITY && place <= u16::MAX.into();
+    Some((rest, Places(if fits { places } else { 0 })))
+}
+
+#[inline(always)]
+fn entries<'a>(
+    mut input: &'a [u8],
+    rules: impl Rules,
+    levels: usize,
+    mut note: impl FnMut(&'a [u8]),
+) -> Option<&'a [u8]> {
     loop {
-        let (rest, entry) = step::head(input).map_err(|_| Some(input))?;
-        let Some(entry) = entry else {
-            return Ok(rest);
+        let (rest, head) = step::head(input, rules).ok()?;
+        let Some(head) = head else {
+            return Some(rest);
         };
-        input = skim.payload(rest, entry.kind, |_| {}).ok_or(Some(input))?;
-        visit(entry);
+        note(input);
+        input = over(rest, head.kind, rules, levels)?;
     }
 }
 
-#[derive(Clone, Copy)]
-struct Skim {
-    root: Root,
-    levels: u32,
+/// Forced inline for the same reason as the steps.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn over(input: &[u8], kind: u8, rules: impl Rules, levels: usize) -> Option<&[u8]> {
+    match step::payload(input, kind, rules).ok()? {
+        (rest, Step::Compound) => compounds(rest, 1, rules, levels),
+        (rest, Step::List { element, count }) => {
+            elements(rest, element, count, rules, levels.checked_sub(1)?)
+        }
+        (rest, _) => Some(rest),
+    }
 }
 
-impl Skim {
-    /// Shows `note` each entry's bytes, the size of its head and its first step.
-    #[inline(always)]
-    fn entries<'a>(
-        self,
-        mut input: &'a [u8],
-        mut note: impl FnMut(&'a [u8], usize, Step<'a>),
-    ) -> Option<&'a [u8]> {
-        loop {
-            let (rest, entry) = step::head(input).ok()?;
-            let Some(entry) = entry else {
-                return Some(rest);
-            };
-            input = self.payload(
-                rest,
-                entry.kind,
-                #[inline(always)]
-                |step| note(input, input.len() - rest.len(), step),
-            )?;
-        }
+fn elements(
+    input: &[u8],
+    kind: u8,
+    count: usize,
+    rules: impl Rules,
+    levels: usize,
+) -> Option<&[u8]> {
+    if kind == kind::COMPOUND {
+        return compounds(input, count, rules, levels);
     }
+    (0..count).try_fold(input, |input, _| over(input, kind, rules, levels))
+}
 
-    #[inline(always)]
-    fn payload<'a>(
-        self,
-        input: &'a [u8],
-        kind: u8,
-        note: impl FnOnce(Step<'a>),
-    ) -> Option<&'a [u8]> {
-        let finished = step::payload(
-            input,
-            kind,
-            self.root,
-            // Unoptimised, each copy would add its own locals to a frame that recurs.
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |rest, step| {
-                note(step);
-                match step {
-                    Step::Compound => self.deeper()?.compound(rest),
-                    Step::List {
-                        count,
-                        element: kind::COMPOUND,
-                    } => self.deeper()?.compounds(rest, count),
-                    Step::List { count, element } => self.deeper()?.elements(rest, element, count),
-                    _ => Some(rest),
-                }
-            },
-        );
-        finished.ok()?
+fn compounds(mut input: &[u8], count: usize, rules: impl Rules, levels: usize) -> Option<&[u8]> {
+    let levels = levels.checked_sub(1)?;
+    for _ in 0..count {
+        input = entries(input, rules, levels, |_| {})?;
     }
-
-    #[inline(always)]
-    fn deeper(self) -> Option<Self> {
-        let levels = self.levels.checked_sub(1)?;
-        Some(Self { levels, ..self })
-    }
-
-    #[inline(never)]
-    fn compound(self, input: &[u8]) -> Option<&[u8]> {
-        self.entries(input, |_, _, _| {})
-    }
-
-    #[inline(never)]
-    fn elements(self, mut input: &[u8], kind: u8, count: usize) -> Option<&[u8]> {
-        for _ in 0..count {
-            input = self.payload(input, kind, |_| {})?;
-        }
-        Some(input)
-    }
-
-    #[inline(never)]
-    fn compounds(self, mut input: &[u8], count: usize) -> Option<&[u8]> {
-        let mut memo = Memo::new();
-        for _ in 0..count {
-            input = memo.skip_repeats(input);
-            input = self.entries(
-                input,
-                #[inline(always)]
-                |entry, head_size, step| memo.note(entry, head_size, step),
-            )?;
-        }
-        Some(input)
-    }
+    Some(input)
 }

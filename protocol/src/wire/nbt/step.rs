@@ -1,108 +1,152 @@
 //! NBT's layout, one step at a time. What is done about nesting is the caller's affair.
+//!
+//! The steps are forced inline: only then does each type's branch lead straight to the caller's
+//! code for it, with no `Step` built and matched again.
 
-use super::{Flavour, Root, RootEntry, kind};
-use crate::wire::{ErrorKind, I32, Layout, Length, Parsed, Quiet, mutf8, take};
+use super::{Root, kind};
+use crate::wire::{ErrorKind, I32, Layout, Length, Parsed, Quiet, U16, Verdict, mutf8, take};
+
+/// What a step still has to check.
+pub(super) trait Rules: Copy {
+    fn text(self, input: &[u8]) -> Parsed<'_, &[u8]>;
+
+    fn array(self, kind: u8) -> Verdict;
+}
+
+impl Rules for Root {
+    #[inline(always)]
+    fn text(self, input: &[u8]) -> Parsed<'_, &[u8]> {
+        mutf8::parse(input)
+    }
+
+    #[inline]
+    fn array(self, kind: u8) -> Verdict {
+        self.check_array(kind)
+    }
+}
+
+/// The rules for bytes that have passed under some [`Root`].
+#[derive(Clone, Copy)]
+pub(super) struct Trusted;
+
+impl Rules for Trusted {
+    #[inline(always)]
+    fn text(self, input: &[u8]) -> Parsed<'_, &[u8]> {
+        U16.parse_bytes(input)
+    }
+
+    #[inline]
+    fn array(self, _: u8) -> Verdict {
+        Ok(())
+    }
+}
+
+/// What stands before the payload of a compound's entry.
+#[derive(Clone, Copy)]
+pub(super) struct Head<'a> {
+    pub(super) kind: u8,
+    pub(super) key: &'a [u8],
+}
 
 /// What a step has passed over, or has opened.
 #[derive(Clone, Copy)]
 pub(super) enum Step<'a> {
-    Number {
-        size: usize,
-    },
-    String {
-        text: &'a [u8],
-    },
-    Array {
-        size: usize,
-    },
+    Byte(i8),
+    Short(i16),
+    Int(i32),
+    Long(i64),
+    Float(f32),
+    Double(f64),
+    String(&'a [u8]),
+    Array(Run<'a>),
     /// A whole list of numbers.
-    Numbers {
-        count: usize,
-        size: usize,
-    },
-    /// The elements come next.
+    Numbers(Run<'a>),
+    /// Any other list, whose elements come next.
     List {
-        count: usize,
         element: u8,
+        count: usize,
     },
     /// The entries come next.
     Compound,
 }
 
+/// Numbers of one type, back to back.
+#[derive(Clone, Copy)]
+pub(super) struct Run<'a> {
+    pub(super) element: u8,
+    pub(super) count: usize,
+    pub(super) bytes: &'a [u8],
+}
+
 /// Reads an entry up to its payload, or a compound's end.
 #[inline(always)]
-pub(super) fn head(input: &[u8]) -> Parsed<'_, Option<RootEntry<'_>>> {
+pub(super) fn head(input: &[u8], rules: impl Rules) -> Parsed<'_, Option<Head<'_>>> {
     let (rest, kind) = u8::parse(input, (), &mut Quiet)?;
     if kind == kind::END {
         return Ok((rest, None));
     }
-    let (payload, key) = mutf8::parse_key(rest)?;
-    Ok((payload, Some(RootEntry { key, kind, payload })))
+    let (payload, key) = rules.text(rest)?;
+    Ok((payload, Some(Head { kind, key })))
 }
 
-/// Steps over a payload of type `kind`, or into it. Each type's branch calls `then`, so that what it
-/// does with the step takes no second branch.
-#[inline(always)]
-pub(super) fn payload<'a, R>(
-    input: &'a [u8],
-    kind: u8,
-    root: Root,
-    then: impl FnOnce(&'a [u8], Step<'a>) -> R,
-) -> Result<R, nom::Err<ErrorKind>> {
-    // In a branch of its own, a common number's size is known before its type has been loaded.
-    for common in [kind::BYTE, kind::INT] {
-        if let Some(size) = number_size(common).filter(|_| kind == common) {
-            return Ok(then(take(input, size)?.0, Step::Number { size }));
+/// Steps over a payload of type `kind`, or into it.
+// Unoptimised, each copy would add its own locals to a frame that recurs.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn payload(input: &[u8], kind: u8, rules: impl Rules) -> Parsed<'_, Step<'_>> {
+    match kind {
+        kind::BYTE => number(input, Step::Byte),
+        kind::SHORT => number(input, Step::Short),
+        kind::INT => number(input, Step::Int),
+        kind::LONG => number(input, Step::Long),
+        kind::FLOAT => number(input, Step::Float),
+        kind::DOUBLE => number(input, Step::Double),
+        kind::STRING => {
+            let (rest, text) = rules.text(input)?;
+            Ok((rest, Step::String(text)))
+        }
+        kind::COMPOUND => Ok((input, Step::Compound)),
+        kind::LIST => {
+            let (input, element) = u8::parse(input, (), &mut Quiet)?;
+            let (input, count) = I32.parse_length(input, "elements")?;
+            if kind::number_size(element).is_some() {
+                let (rest, run) = run(input, element, count)?;
+                return Ok((rest, Step::Numbers(run)));
+            }
+            // The game looks at the element type only when it reads an element.
+            ErrorKind::ensure(
+                element != kind::END || count == 0,
+                "an NBT list of End tags is not empty",
+            )?;
+            take(input, count)?;
+            Ok((input, Step::List { element, count }))
+        }
+        _ => {
+            let element =
+                kind::element_of_array(kind).ok_or(ErrorKind::unknown("NBT tag type", kind))?;
+            rules.array(kind)?;
+            let (input, count) = I32.parse_length(input, "elements")?;
+            let (rest, run) = run(input, element, count)?;
+            Ok((rest, Step::Array(run)))
         }
     }
-    if let Some(size) = number_size(kind) {
-        return Ok(then(take(input, size)?.0, Step::Number { size }));
-    }
-    if kind == kind::STRING {
-        let (rest, text) = mutf8::parse(input)?;
-        return Ok(then(rest, Step::String { text }));
-    }
-    if kind == kind::COMPOUND {
-        return Ok(then(input, Step::Compound));
-    }
-    if kind != kind::LIST {
-        let width = array_width(kind, root)?;
-        let (input, count) = I32.parse_length(input, "elements")?;
-        let size = count.saturating_mul(width);
-        return Ok(then(take(input, size)?.0, Step::Array { size }));
-    }
-    let (input, element) = u8::parse(input, (), &mut Quiet)?;
-    let (input, count) = I32.parse_length(input, "elements")?;
-    if let Some(size) = number_size(element) {
-        let (rest, _) = take(input, count.saturating_mul(size))?;
-        return Ok(then(rest, Step::Numbers { count, size }));
-    }
-    // The game looks at the element type only when it reads an element.
-    ErrorKind::ensure(
-        element != kind::END || count == 0,
-        "an NBT list of End tags is not empty",
-    )?;
-    take(input, count)?;
-    Ok(then(input, Step::List { count, element }))
 }
 
-/// A table or a jump would hold up the next entry's first load.
-#[inline(always)]
-fn number_size(kind: u8) -> Option<usize> {
-    const NIBBLE_BY_KIND: usize = 0x848_4210;
-    (kind::BYTE..=kind::DOUBLE)
-        .contains(&kind)
-        .then(|| NIBBLE_BY_KIND >> (kind * 4) & 0xf)
+#[inline]
+fn number<'a, T: Layout<'a>>(
+    input: &'a [u8],
+    step: impl FnOnce(T) -> Step<'a>,
+) -> Parsed<'a, Step<'a>> {
+    T::parse(input, (), &mut Quiet).map(|(rest, value)| (rest, step(value)))
 }
 
-/// As a `match`, this would turn the comparisons in [`payload`] into a slower jump.
-#[inline(always)]
-fn array_width(kind: u8, root: Root) -> Result<usize, ErrorKind> {
-    const WIDTHS: [u8; kind::LONG_ARRAY as usize + 1] = [0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 4, 8];
-    let widest = if root.flavour == Flavour::Beta { 1 } else { 8 };
-    let width = WIDTHS.get(usize::from(kind)).copied().unwrap_or(0);
-    if !(1..=widest).contains(&width) {
-        return Err(ErrorKind::unknown("NBT tag type", kind));
-    }
-    Ok(width.into())
+#[inline]
+fn run(input: &[u8], element: u8, count: usize) -> Parsed<'_, Run<'_>> {
+    let size = count.saturating_mul(kind::number_size(element).unwrap_or(0));
+    let (rest, bytes) = take(input, size)?;
+    let run = Run {
+        element,
+        count,
+        bytes,
+    };
+    Ok((rest, run))
 }

@@ -1,9 +1,17 @@
 //! Reading NBT that has been checked.
 
-use super::{kind, walk::split_tag};
-use crate::wire::{Double, Float, I32, Layout, Length, List, ModifiedUtf8, Quiet, Text, U16};
+use alloc::sync::Arc;
+use core::fmt;
 
-/// One value in checked NBT, borrowed from its bytes.
+use super::index::Index;
+use super::skim::{self, Places};
+use super::step::{self, Head, Step, Trusted};
+use super::{Root, kind, walk};
+use crate::wire::{Double, Float, List, Text};
+
+/// One value in checked NBT, borrowed from its bytes. It prints as SNBT, on several lines for `{:#}`.
+///
+/// To keep one, make it an [`Nbt`](super::Nbt) with [`Nbt::build`](super::Nbt::build).
 #[derive(Clone, Debug)]
 pub enum Tag<'a> {
     /// Type 1.
@@ -33,91 +41,190 @@ pub enum Tag<'a> {
 }
 
 impl<'a> Tag<'a> {
-    /// The tag whose payload starts `input`. Containers are not read until they are iterated.
+    /// The value of a byte, a short, an int or a long. The game takes any of them for another.
+    #[inline]
+    pub fn integer(&self) -> Option<i64> {
+        match *self {
+            Self::Byte(value) => Some(value.into()),
+            Self::Short(value) => Some(value.into()),
+            Self::Int(value) => Some(value.into()),
+            Self::Long(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The text, if this is a string.
+    #[inline]
+    pub fn into_text(self) -> Option<Text<'a>> {
+        match self {
+            Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The elements, if this is a list.
+    #[inline]
+    pub fn into_list(self) -> Option<Elements<'a>> {
+        match self {
+            Self::List(elements) => Some(elements),
+            _ => None,
+        }
+    }
+
+    /// The entries, if this is a compound.
+    #[inline]
+    pub fn into_compound(self) -> Option<Compound<'a>> {
+        match self {
+            Self::Compound(entries) => Some(entries),
+            _ => None,
+        }
+    }
+
+    /// The tag whose checked payload starts `payload`. A container is not read until it is asked.
     #[inline(always)]
-    pub(super) fn at(kind: u8, input: &'a [u8]) -> Option<Self> {
-        Some(match kind {
-            kind::BYTE => Self::Byte(first(input, ())?),
-            kind::SHORT => Self::Short(first(input, ())?),
-            kind::INT => Self::Int(first(input, ())?),
-            kind::LONG => Self::Long(first(input, ())?),
-            kind::FLOAT => Self::Float(first(input, ())?),
-            kind::DOUBLE => Self::Double(first(input, ())?),
-            kind::BYTE_ARRAY => Self::ByteArray(I32.parse_bytes(input).ok()?.1),
-            kind::STRING => Self::String(Text::from_checked_mutf8(U16.parse_bytes(input).ok()?.1)),
-            kind::LIST => {
-                let (&kind, input) = input.split_first()?;
-                let (bytes, remaining) = I32.parse_length(input, "elements").ok()?;
-                Self::List(Elements {
-                    kind,
-                    remaining,
-                    bytes,
-                })
-            }
-            kind::COMPOUND => Self::Compound(Compound { bytes: input }),
-            kind::INT_ARRAY => Self::IntArray(first(input, I32)?),
-            kind::LONG_ARRAY => Self::LongArray(first(input, I32)?),
-            _ => return None,
+    pub(super) fn at(
+        payload: &'a [u8],
+        kind: u8,
+        places: Places,
+        index: Option<Arc<Index>>,
+    ) -> Option<Self> {
+        let (bytes, step) = step::payload(payload, kind, Trusted).ok()?;
+        Some(match step {
+            Step::Byte(value) => Self::Byte(value),
+            Step::Short(value) => Self::Short(value),
+            Step::Int(value) => Self::Int(value),
+            Step::Long(value) => Self::Long(value),
+            Step::Float(value) => Self::Float(Float(value)),
+            Step::Double(value) => Self::Double(Double(value)),
+            Step::String(text) => Self::String(Text::from_checked_mutf8(text)),
+            Step::Array(run) => match run.element {
+                kind::BYTE => Self::ByteArray(run.bytes),
+                kind::INT => Self::IntArray(List::from_checked(run.bytes, run.count, ()).ok()?),
+                _ => Self::LongArray(List::from_checked(run.bytes, run.count, ()).ok()?),
+            },
+            Step::Numbers(run) => Self::List(Elements {
+                kind: run.element,
+                remaining: run.count,
+                bytes: run.bytes,
+                index: None,
+            }),
+            Step::List { element, count } => Self::List(Elements {
+                kind: element,
+                remaining: count,
+                bytes,
+                index,
+            }),
+            Step::Compound => Self::Compound(Compound {
+                bytes,
+                places,
+                index,
+            }),
         })
+    }
+
+    /// The same, and what follows it. What that shows of a container is kept in its view.
+    #[inline]
+    fn split(payload: &'a [u8], kind: u8, index: Option<&Arc<Index>>) -> Option<(Self, &'a [u8])> {
+        if index.is_none()
+            && let Some((rest, places)) = skim::payload(payload, kind, Trusted)
+        {
+            return Some((Self::at(payload, kind, places, None)?, rest));
+        }
+        let index = index.cloned().unwrap_or_else(|| Index::of(payload, kind));
+        let rest = after(payload, kind, Some(&index))?;
+        Some((
+            Self::at(payload, kind, Places::default(), Some(index))?,
+            rest,
+        ))
     }
 }
 
+/// What follows a checked payload.
 #[inline]
-fn first<'a, T: Layout<'a, F>, F: Copy>(input: &'a [u8], form: F) -> Option<T> {
-    T::parse(input, form, &mut Quiet)
-        .ok()
-        .map(|(_, value)| value)
+fn after<'a>(payload: &'a [u8], kind: u8, index: Option<&Arc<Index>>) -> Option<&'a [u8]> {
+    if matches!(kind, kind::LIST | kind::COMPOUND)
+        && let Some(rest) = index.and_then(|index| index.after(payload))
+    {
+        return Some(rest);
+    }
+    skim::over(payload, kind, Trusted, skim::LEVELS)
+        .or_else(|| walk::afresh(payload, kind, Root::NAMELESS_ANY, 0, &mut |_| {}).ok())
 }
 
 /// The entries of a compound, as an iterator of keys and values in wire order.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Compound<'a> {
-    bytes: &'a [u8],
+    pub(super) bytes: &'a [u8],
+    places: Places,
+    index: Option<Arc<Index>>,
 }
 
 impl<'a> Compound<'a> {
     /// The value under `key`. Of a repeated key the last counts, as in the game.
+    #[inline(always)]
     pub fn get(&self, key: &str) -> Option<Tag<'a>> {
-        self.clone()
-            .filter(|(found, _)| found == key)
-            .last()
-            .map(|(_, tag)| tag)
+        if !self.places.are_known() {
+            return self.search(key);
+        }
+        let mut entries = self
+            .places
+            .map_while(|place| Entry::at(self.bytes.get(place..)?));
+        entries.find(|entry| entry.has_key(key))?.value()
+    }
+
+    fn search(&self, key: &str) -> Option<Tag<'a>> {
+        let entry = self.entries().filter(|entry| entry.has_key(key)).last()?;
+        Some(Tag::split(entry.payload, entry.head.kind, self.index.as_ref())?.0)
+    }
+
+    /// The entries, with no value built and no index made.
+    #[inline]
+    pub(crate) fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
+        core::iter::successors(Entry::at(self.bytes), |entry| {
+            Entry::at(after(entry.payload, entry.head.kind, self.index.as_ref())?)
+        })
     }
 }
 
 impl<'a> Iterator for Compound<'a> {
     type Item = (Text<'a>, Tag<'a>);
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let (&kind, input) = self
-            .bytes
-            .split_first()
-            .filter(|(kind, _)| **kind != kind::END)?;
-        let (payload, key) = Text::parse(input, ModifiedUtf8, &mut Quiet).ok()?;
-        let tag;
-        (tag, self.bytes) = split_tag(kind, payload)?;
-        Some((key, tag))
+        let Entry { head, payload } = Entry::at(self.bytes)?;
+        let (tag, rest) = Tag::split(payload, head.kind, self.index.as_ref())?;
+        (self.bytes, self.places) = (rest, Places::default());
+        Some((Text::from_checked_mutf8(head.key), tag))
+    }
+}
+
+impl fmt::Debug for Compound<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&Tag::Compound(self.clone()), f)
     }
 }
 
 /// The elements of a list, as an iterator.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Elements<'a> {
-    kind: u8,
+    pub(super) kind: u8,
     remaining: usize,
-    bytes: &'a [u8],
+    pub(super) bytes: &'a [u8],
+    index: Option<Arc<Index>>,
 }
 
 impl<'a> Iterator for Elements<'a> {
     type Item = Tag<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Tag<'a>> {
         self.remaining = self.remaining.checked_sub(1)?;
-        let tag;
-        (tag, self.bytes) = split_tag(self.kind, self.bytes)?;
+        let (tag, rest) = Tag::split(self.bytes, self.kind, self.index.as_ref())?;
+        self.bytes = rest;
         Some(tag)
     }
 
+    #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         (self.remaining, Some(self.remaining))
     }
@@ -125,35 +232,34 @@ impl<'a> Iterator for Elements<'a> {
 
 impl ExactSizeIterator for Elements<'_> {}
 
-/// An entry of a root compound, as [`Root::parse_visiting`](super::Root::parse_visiting) meets it.
-#[derive(Clone, Copy, Debug)]
-pub struct RootEntry<'a> {
-    pub(super) key: &'a [u8],
-    pub(super) kind: u8,
-    pub(super) payload: &'a [u8],
+impl fmt::Debug for Elements<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&Tag::List(self.clone()), f)
+    }
 }
 
-impl<'a> RootEntry<'a> {
+/// An entry of a compound, unopened.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry<'a> {
+    head: Head<'a>,
+    payload: &'a [u8],
+}
+
+impl<'a> Entry<'a> {
+    #[inline(always)]
+    fn at(input: &'a [u8]) -> Option<Self> {
+        let (payload, head) = step::head(input, Trusted).ok()?;
+        head.map(|head| Self { head, payload })
+    }
+
     /// Whether Java would read the entry's key as `key`.
     #[inline(always)]
-    pub fn has_key(&self, key: &str) -> bool {
-        // Modified UTF-8 is never shorter than UTF-8, and at equal length the two are the same.
-        if self.key.len() <= key.len() {
-            return self.key == key.as_bytes();
-        }
-        // A longer spelling starts as the key does, or with a unit in several bytes.
-        let plainly_differs = self.key[0] < 0x80 && key.as_bytes().first() != Some(&self.key[0]);
-        !plainly_differs && is_longer_spelling(self.key, key)
+    pub(crate) fn has_key(&self, key: &str) -> bool {
+        crate::wire::mutf8::spells(self.head.key, key)
     }
 
-    /// The entry's value. It is `None` only if the tag turns out to be malformed.
     #[inline(always)]
-    pub fn value(&self) -> Option<Tag<'a>> {
-        Tag::at(self.kind, self.payload)
+    pub(crate) fn value(&self) -> Option<Tag<'a>> {
+        Tag::at(self.payload, self.head.kind, Places::default(), None)
     }
-}
-
-#[inline(never)]
-fn is_longer_spelling(found: &[u8], key: &str) -> bool {
-    !found.is_ascii() && Text::from_checked_mutf8(found) == key
 }

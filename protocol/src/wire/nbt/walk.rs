@@ -4,74 +4,78 @@
 //! needs a frame. Each step reads all that it needs before it changes the state, so a walk that
 //! runs out of bytes can go on later from the same step.
 
+use super::root::check_depth;
+use super::skim::{self, Places};
 use super::step::{self, Step};
-use super::{MAX_DEPTH, MEMORY_BUDGET, Root, RootEntry, Tag, kind, skim};
-use crate::wire::{ErrorKind, Parsed, Quiet, Trace, mutf8, take};
+use super::{MAX_DEPTH, Root, kind};
+use crate::wire::{ErrorKind, Parsed, Trace, Verdict, mutf8, take};
 
-/// No byte adds more than this to the game's estimate, so a small tag need not be metered.
-const MOST_MEMORY_PER_BYTE: usize = 64;
-
-/// Checks one payload of type `kind`.
-#[inline(always)]
+/// Checks one payload of type `kind`, which lies inside `depth` containers.
+#[inline]
 pub(super) fn check<'a>(
     input: &'a [u8],
     kind: u8,
     root: Root,
+    depth: usize,
     trace: &mut impl Trace,
-    mut visit: impl FnMut(RootEntry<'a>),
-) -> Parsed<'a, ()> {
-    let rest = if let Some(walk) = trace.walk(input) {
-        let start = walk.position.unwrap_or(Position::start(kind));
-        walk.run(start, input, root, &mut { visit })
-            .map_err(|(_, error)| error)?
+) -> Parsed<'a, Places> {
+    let (rest, places) = if let Some(walk) = trace.walk(input) {
+        let start = walk.position.unwrap_or(Position::start(kind, depth));
+        let rest = walk.run(start, input, root, &mut |_| {});
+        (rest.map_err(|(_, error)| error)?, Places::default())
+    } else if depth + skim::LEVELS <= MAX_DEPTH
+        && let Some(skimmed) = skim::payload(input, kind, root)
+    {
+        skimmed
     } else {
-        match skim::root(input, kind, root, &mut visit) {
-            Ok(rest) => rest,
-            Err(unchecked) => {
-                let start = unchecked.map_or(Position::start(kind), |unchecked| {
-                    Position::in_root(input.len() - unchecked.len())
-                });
-                walk_afresh(start, input, root, &mut { visit }).map_err(|(at, error)| {
-                    trace.seek(at);
-                    error
-                })?
-            }
-        }
+        let rest = afresh(input, kind, root, depth, &mut |_| {}).map_err(|(at, error)| {
+            trace.seek(at);
+            error
+        })?;
+        (rest, Places::default())
     };
-    if root.budgeted && input.len() - rest.len() > MEMORY_BUDGET / MOST_MEMORY_PER_BYTE {
-        let memory = meter(input, kind, root);
-        ErrorKind::ensure_at_most(memory, MEMORY_BUDGET, "bytes of NBT memory")?;
-    }
-    Ok((rest, ()))
+    check_budget(&input[..input.len() - rest.len()], kind, root)?;
+    Ok((rest, places))
 }
 
-/// A checked payload as a [`Tag`], and what follows it.
-pub(super) fn split_tag(kind: u8, payload: &[u8]) -> Option<(Tag<'_>, &[u8])> {
-    let (rest, ()) = check(payload, kind, Root::NAMELESS_ANY, &mut Quiet, |_| {}).ok()?;
-    Some((Tag::at(kind, payload)?, rest))
+/// Holds a well-formed payload to the root's memory budget, if it has one.
+#[inline]
+pub(super) fn check_budget(payload: &[u8], kind: u8, root: Root) -> Verdict {
+    root.budget_for(payload.len()).map_or(Ok(()), |budget| {
+        ErrorKind::ensure_at_most(meter(payload, kind), budget, "bytes of NBT memory")
+    })
 }
 
 /// What follows the payload; or where the faulty step starts, and its fault.
 type Walked<'a> = Result<&'a [u8], (&'a [u8], nom::Err<ErrorKind>)>;
 
+/// Where a container's payload starts or ends, by the number of bytes that are left there.
+pub(super) enum Edge {
+    Start(usize),
+    End(usize),
+}
+
+type Watch<'w> = &'w mut dyn FnMut(Edge);
+
 /// Apart, so that only the tags that need a walk's frames pay for the stack.
 #[cold]
 #[inline(never)]
-fn walk_afresh<'a>(
-    start: Position,
+pub(super) fn afresh<'a>(
     input: &'a [u8],
+    kind: u8,
     root: Root,
-    visit: &mut dyn FnMut(RootEntry<'a>),
+    depth: usize,
+    watch: Watch<'_>,
 ) -> Walked<'a> {
-    Walk::default().run(start, input, root, visit)
+    Walk::default().run(Position::start(kind, depth), input, root, watch)
 }
 
-/// The game's estimate of the memory that a checked payload takes.
+/// The game's estimate of the memory that a well-formed payload takes.
 #[cold]
 #[inline(never)]
-fn meter(payload: &[u8], kind: u8, root: Root) -> usize {
-    let mut walk = Walk::default();
-    let _ = walk.run(Position::start(kind), payload, root, &mut |_| {});
+fn meter(payload: &[u8], kind: u8) -> usize {
+    let (mut walk, start) = (Walk::default(), Position::start(kind, 0));
+    let _ = walk.run(start, payload, Root::NAMELESS_ANY, &mut |_| {});
     walk.position.map_or(0, |end| end.memory)
 }
 
@@ -89,7 +93,7 @@ struct Position {
     /// Where the next step starts, from the root's payload.
     offset: usize,
     depth: u16,
-    /// The innermost open list. The root stands in one of its own, at depth 0.
+    /// The innermost open list. The first payload stands in one of its own.
     list: Frame,
     outer_lists: usize,
     /// The game's estimate of what it would have built so far.
@@ -97,23 +101,15 @@ struct Position {
 }
 
 impl Position {
-    fn start(root: u8) -> Self {
+    fn start(kind: u8, depth: usize) -> Self {
         let list = Frame {
             remaining: 1,
-            depth: 0,
-            element: root,
+            depth: depth as u16,
+            element: kind,
         };
         Self {
+            depth: list.depth,
             list,
-            ..Self::default()
-        }
-    }
-
-    /// Before an entry of a root compound.
-    fn in_root(offset: usize) -> Self {
-        Self {
-            offset,
-            depth: 1,
             ..Self::default()
         }
     }
@@ -137,21 +133,22 @@ impl Walk {
         mut at: Position,
         input: &'a [u8],
         root: Root,
-        visit: &mut dyn FnMut(RootEntry<'a>),
+        watch: Watch<'_>,
     ) -> Walked<'a> {
         let walked = loop {
             let (rest, _) = take(input, at.offset).map_err(|error| (input, error))?;
             let stepped = if at.depth != at.list.depth {
-                self.entry(&mut at, rest, root, visit)
+                self.entry(&mut at, rest, root, watch)
             } else if let Some(remaining) = at.list.remaining.checked_sub(1) {
                 let list = Frame {
                     remaining,
                     ..at.list
                 };
-                self.payload(&mut at, rest, list.element, root, list)
+                self.payload(&mut at, rest, list.element, root, list, watch)
             } else if let Some(outer) = at.outer_lists.checked_sub(1) {
                 (at.list, at.outer_lists) = (self.frames[outer], outer);
                 at.depth -= 1;
+                watch(Edge::End(rest.len()));
                 continue;
             } else {
                 break Ok(rest);
@@ -166,32 +163,27 @@ impl Walk {
     }
 
     /// Takes one entry of a compound, or its end.
-    #[inline]
     fn entry<'a>(
         &mut self,
         at: &mut Position,
         input: &'a [u8],
         root: Root,
-        visit: &mut dyn FnMut(RootEntry<'a>),
+        watch: Watch<'_>,
     ) -> Parsed<'a, ()> {
-        let (rest, entry) = step::head(input)?;
-        let Some(entry) = entry else {
+        let (rest, head) = step::head(input, root)?;
+        let Some(head) = head else {
             at.depth -= 1;
+            watch(Edge::End(rest.len()));
             return Ok((rest, ()));
         };
-        let is_in_root = at.depth == 1;
-        let (rest, ()) = self.payload(at, rest, entry.kind, root, at.list)?;
+        let (rest, ()) = self.payload(at, rest, head.kind, root, at.list, watch)?;
         at.memory = at
             .memory
-            .saturating_add(28 + 2 * mutf8::count_units(entry.key) + 36);
-        if is_in_root {
-            visit(entry);
-        }
+            .saturating_add(64 + 2 * mutf8::count_units(head.key));
         Ok((rest, ()))
     }
 
     /// Steps over a payload, or into it. `list` is what the innermost list then becomes.
-    #[inline(always)]
     fn payload<'a>(
         &mut self,
         at: &mut Position,
@@ -199,14 +191,18 @@ impl Walk {
         kind: u8,
         root: Root,
         list: Frame,
+        watch: Watch<'_>,
     ) -> Parsed<'a, ()> {
         if matches!(kind, kind::COMPOUND | kind::LIST) {
-            ErrorKind::ensure_at_most(at.depth.into(), MAX_DEPTH, "levels of NBT")?;
+            check_depth(at.depth.into())?;
         }
-        let (rest, step) = step::payload(input, kind, root, |rest, step| (rest, step))?;
+        let (rest, step) = step::payload(input, kind, root)?;
         at.memory = at.memory.saturating_add(memory(step));
         at.list = list;
-        at.depth += u16::from(matches!(step, Step::Compound | Step::List { .. }));
+        if matches!(step, Step::Compound | Step::List { .. }) {
+            at.depth += 1;
+            watch(Edge::Start(input.len()));
+        }
         if let Step::List { count, element } = step {
             self.frames[at.outer_lists] = list;
             at.outer_lists += 1;
@@ -221,13 +217,17 @@ impl Walk {
 }
 
 /// What the game counts for a step.
-#[inline(always)]
 fn memory(step: Step<'_>) -> usize {
     match step {
-        Step::Number { size } => 8 + size,
-        Step::String { text } => 36 + 2 * mutf8::count_units(text),
-        Step::Array { size } => size.saturating_add(24),
-        Step::Numbers { count, size } => count.saturating_mul(4 + 8 + size).saturating_add(37),
+        Step::Byte(_) => 9,
+        Step::Short(_) => 10,
+        Step::Int(_) | Step::Float(_) => 12,
+        Step::Long(_) | Step::Double(_) => 16,
+        Step::String(text) => 36 + 2 * mutf8::count_units(text),
+        Step::Array(run) => run.bytes.len().saturating_add(24),
+        Step::Numbers(run) => {
+            (run.count.saturating_mul(4 + 8)).saturating_add(37 + run.bytes.len())
+        }
         Step::List { count, .. } => count.saturating_mul(4).saturating_add(37),
         Step::Compound => 48,
     }

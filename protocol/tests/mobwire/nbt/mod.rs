@@ -1,11 +1,46 @@
 //! NBT: the view, and that the quick ways through a tag judge it as the thorough one does.
 
-use mobwire::wire::nbt::{self, Root, Tag};
+mod snbt;
+mod structs;
+mod writing;
+
+use mobwire::wire::nbt::{self, Nbt, Root, Tag};
 use mobwire::wire::{ModifiedUtf8, Quiet, Text};
 use mobwire::{ErrorKind, Layout};
 use quickcheck::Gen;
 
 use crate::support::{below, corruptions, for_seeds, one_in};
+
+fn parsed(snbt: &str) -> Nbt<'static> {
+    Nbt::from_snbt(snbt, Root::NAMELESS_ANY).unwrap_or_else(|error| panic!("{snbt}: {error}"))
+}
+
+fn printed(tag: &[u8]) -> String {
+    nbt::read(tag, Root::NAMELESS_ANY).unwrap().to_string()
+}
+
+#[test]
+fn a_key_is_found_in_a_compound_of_any_size_and_depth() {
+    for (entries, filler, depth) in [(8, 0, 0), (9, 0, 0), (3, 40_000, 0), (3, 0, 15), (3, 0, 99)] {
+        let tower = format!("{}{}", "[".repeat(depth + 1), "]".repeat(depth + 1));
+        let big = "x".repeat(filler);
+        let keys: String = (3..entries).map(|key| format!(",k{key}:{key}")).collect();
+        let tag = parsed(
+            &format!("{{l:[{{t:{tower},a:'{big}',b:'{big}'{keys},'\0😀':7}}]}}")
+                .replace('\0', r"\x00"),
+        );
+        let root = nbt::read(&tag, Root::NAMELESS).unwrap();
+        let list = root.into_compound().unwrap().get("l").unwrap();
+        let inner = list.into_list().unwrap().next().unwrap();
+        let inner = inner.into_compound().unwrap();
+        assert_eq!(inner.get("\0😀").unwrap().integer(), Some(7));
+        assert_eq!(inner.get("t").unwrap().to_string(), tower);
+        for key in 3..entries {
+            assert_eq!(inner.get(&format!("k{key}")).unwrap().integer(), Some(key));
+        }
+        assert!(inner.get("k").is_none());
+    }
+}
 
 #[test]
 fn nbt_is_read_in_place() {
