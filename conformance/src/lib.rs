@@ -1,7 +1,6 @@
 //! The library behind the `mobwire` command.
 
 mod capture;
-mod check;
 pub mod cli;
 pub mod inspect;
 pub mod invariants;

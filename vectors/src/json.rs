@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use crate::{Case, Kind, Step, Test, VectorFile};
+use crate::{Case, Expected, Kind, Step, Test, VectorFile};
 
 /// Why a text is not a vector file. The message names the line or the case.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,7 +68,7 @@ struct CaseJson {
     )]
     input: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    result: Option<Verdict>,
+    result: Option<Expected>,
     #[serde(
         default,
         deserialize_with = "present",
@@ -85,15 +85,6 @@ struct CaseJson {
 
 #[derive(Serialize, Deserialize)]
 struct Hex(#[serde(with = "hex")] Vec<u8>);
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Verdict {
-    Valid,
-    Invalid,
-    Either,
-    Unencodable,
-}
 
 /// `null` is a value (an idle animation), so it must not read as a missing key.
 fn present<'de, D: Deserializer<'de>>(json: D) -> Result<Option<Value>, D::Error> {
@@ -152,20 +143,20 @@ impl CaseJson {
         let value = self.value.take().ok_or("`value` is missing");
         Ok(match kind {
             Kind::Codec => match result? {
-                Verdict::Valid => Test::Valid {
+                Expected::Valid => Test::Valid {
                     bytes: bytes?,
                     value: value.ok(),
                     canonical: self.canonical.take().map(|hex| hex.0),
                 },
-                Verdict::Invalid => Test::Invalid { bytes: bytes? },
-                Verdict::Either => Test::Either { bytes: bytes? },
-                Verdict::Unencodable => Test::Unencodable { value: value? },
+                Expected::Invalid => Test::Invalid { bytes: bytes? },
+                Expected::Either => Test::Either { bytes: bytes? },
+                Expected::Unencodable => Test::Unencodable { value: value? },
             },
             Kind::Function => Test::Compute {
                 input: self.input.take().ok_or("`input` is missing")?,
                 value: match result? {
-                    Verdict::Valid => Some(value?),
-                    Verdict::Either => None,
+                    Expected::Valid => Some(value?),
+                    Expected::Either => None,
                     _ => return Err("a function's `result` is `valid` or `either`"),
                 },
             },
@@ -185,32 +176,16 @@ impl From<Case> for CaseJson {
             ..Self::default()
         };
         json.hex = case.test.bytes().map(|bytes| Hex(bytes.to_vec()));
-        json.result = match case.test {
+        json.result = Some(case.test.expected());
+        match case.test {
             Test::Valid {
                 value, canonical, ..
-            } => {
-                (json.value, json.canonical) = (value, canonical.map(Hex));
-                Some(Verdict::Valid)
-            }
-            Test::Invalid { .. } => Some(Verdict::Invalid),
-            Test::Either { .. } => Some(Verdict::Either),
-            Test::Unencodable { value } => {
-                json.value = Some(value);
-                Some(Verdict::Unencodable)
-            }
-            Test::Compute { input, value } => {
-                (json.input, json.value) = (Some(input), value);
-                Some(if json.value.is_some() {
-                    Verdict::Valid
-                } else {
-                    Verdict::Either
-                })
-            }
-            Test::Replay { steps } => {
-                json.steps = Some(steps);
-                None
-            }
-        };
+            } => (json.value, json.canonical) = (value, canonical.map(Hex)),
+            Test::Invalid { .. } | Test::Either { .. } => {}
+            Test::Unencodable { value } => json.value = Some(value),
+            Test::Compute { input, value } => (json.input, json.value) = (Some(input), value),
+            Test::Replay { steps } => (json.steps, json.result) = (Some(steps), None),
+        }
         json
     }
 }

@@ -18,7 +18,7 @@ mod model;
 use std::sync::LazyLock;
 
 pub use json::ParseError;
-pub use model::{Case, Kind, Outcome, Step, Test, VectorFile};
+pub use model::{Case, Expected, Kind, Outcome, Step, Test, VectorFile};
 
 /// The JSON Schema of a vector file.
 pub const SCHEMA: &str = include_str!("../schema.json");

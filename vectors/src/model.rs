@@ -93,7 +93,45 @@ pub enum Test {
     },
 }
 
+/// A case's `result`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Expected {
+    /// What real peers exchange.
+    Valid,
+    /// What a reader must refuse.
+    Invalid,
+    /// What may be accepted or refused.
+    Either,
+    /// What a writer must refuse.
+    Unencodable,
+}
+
+impl Expected {
+    /// Every result.
+    pub const ALL: [Self; 4] = [Self::Valid, Self::Invalid, Self::Either, Self::Unencodable];
+}
+
+impl fmt::Display for Expected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 impl Test {
+    /// The `result`. A machine's case has none in its file: it is invalid if a step is refused.
+    pub fn expected(&self) -> Expected {
+        match self {
+            Self::Valid { .. } | Self::Compute { value: Some(_), .. } => Expected::Valid,
+            Self::Replay { steps } if steps.iter().all(|step| step.outcome.accepted) => {
+                Expected::Valid
+            }
+            Self::Invalid { .. } | Self::Replay { .. } => Expected::Invalid,
+            Self::Either { .. } | Self::Compute { value: None, .. } => Expected::Either,
+            Self::Unencodable { .. } => Expected::Unencodable,
+        }
+    }
+
     /// The bytes to decode, if this is a test of decoding.
     pub fn bytes(&self) -> Option<&[u8]> {
         match self {

@@ -2,6 +2,8 @@
 
 use std::io::{self, BufWriter};
 
+use mobwire_suite::registry::Registry;
+
 use super::Result;
 
 /// Serve the built-in codecs over the adapter protocol
@@ -16,6 +18,10 @@ pub(super) struct Args {}
 impl Args {
     pub(super) fn run(self) -> Result {
         let output = BufWriter::with_capacity(64 * 1024, io::stdout().lock());
-        Ok(mobwire_suite::adapter::serve(io::stdin().lock(), output)?)
+        Ok(mobwire_suite::adapter::serve(
+            Registry::built_in(),
+            io::stdin().lock(),
+            output,
+        )?)
     }
 }

@@ -1,20 +1,18 @@
 //! `mobwire check`.
 
-use std::io::Write;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use mobwire::beta::Dialect;
+use mobwire_suite::check::client::{self, Client};
+use mobwire_suite::check::server::{self, Server};
+use mobwire_suite::check::{self, Peer, Rule, Settings};
+use mobwire_suite::runner::{Mode, Record};
+use mobwire_suite::terminal;
 
 use super::address::{self, GAME_PORT, resolve};
-use super::reports::{FilterArgs, conclude, print, write_junit};
+use super::reports::{ReportArgs, flag};
 use super::values::{DEFAULT_TIMEOUT, one_of, parse_seconds};
 use super::{Error, Result};
-use crate::check::client::{self, Client};
-use crate::check::server::{self, Server};
-use crate::check::{self, Peer, Rule, Settings};
-use crate::terminal;
-use mobwire_suite::runner::{KnownFailures, Record};
 
 const DEFAULT_WATCH: Duration = Duration::from_secs(1);
 
@@ -64,7 +62,7 @@ enum Side {
 #[derive(clap::Args)]
 struct Options {
     #[command(flatten)]
-    filter: FilterArgs,
+    reports: ReportArgs,
 
     /// The dialect of what the server sends [default: from the traffic]
     #[arg(long, value_name = "D", ignore_case = true, value_parser = one_of(Dialect::ALL))]
@@ -77,22 +75,6 @@ struct Options {
     /// How long to listen, each time, for what the peer sends unasked [default: 1]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     watch: Option<Duration>,
-
-    /// Rules that are expected to fail: one id or glob a line, with # before a reason
-    #[arg(long, value_name = "FILE")]
-    known_failures: Option<PathBuf>,
-
-    /// Also write a JUnit XML report
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-
-    /// Print the report as JSON
-    #[arg(long)]
-    json: bool,
-
-    /// Print the rules, and check nothing
-    #[arg(long)]
-    list: bool,
 }
 
 impl Args {
@@ -104,18 +86,16 @@ impl Args {
                 options,
             } => {
                 let address = address.unwrap_or_default();
-                let mut words = vec!["server".into(), address.clone()];
-                words.extend(seconds("--pause", pause));
+                let words = flag("server", Some(&address)).chain(seconds("--pause", pause));
                 options.check(server::RULES, words, |settings| {
                     let addresses = resolve(&address, GAME_PORT)?;
-                    Server::reach(&addresses, settings, pause.unwrap_or_default()).map_err(
-                        |error| {
-                            Error::usage(format_args!(
-                                "cannot connect to {}: {error}",
-                                addresses[0]
-                            ))
-                        },
-                    )
+                    match Server::reach(&addresses, settings, pause.unwrap_or_default()) {
+                        Ok(server) => Ok((server, format!("the server at {address}"))),
+                        Err(error) => Err(Error::usage(format_args!(
+                            "cannot connect to {}: {error}",
+                            addresses[0]
+                        ))),
+                    }
                 })
             }
             Side::Client {
@@ -123,12 +103,14 @@ impl Args {
                 wait,
                 options,
             } => {
-                let words = vec!["client".into(), "--listen".into(), listen.clone()];
-                options.check(client::RULES, words, |settings| {
+                let words = ["client", "--listen", &listen].map(String::from);
+                options.check(client::RULES, words.into_iter(), |settings| {
                     let (listener, local) = address::listen(&listen, GAME_PORT)?;
                     terminal::diagnose(format_args!("listening on {local}"));
-                    Client::accept(listener, wait, settings)
-                        .map_err(|error| Error::usage(format_args!("no client: {error}")))
+                    match Client::accept(listener, wait, settings) {
+                        Ok(client) => Ok((client, format!("the client that connected to {local}"))),
+                        Err(error) => Err(Error::usage(format_args!("no client: {error}"))),
+                    }
                 })
             }
         }
@@ -136,67 +118,43 @@ impl Args {
 }
 
 impl Options {
-    /// `words` follow `mobwire check` in the command that repeats a rule.
+    /// `words` follow `mobwire check` in the command that repeats a rule. `meet` gives the peer,
+    /// and its name for the report.
     fn check<P: Peer>(
         &self,
         rules: &[Rule<P>],
-        mut words: Vec<String>,
-        meet: impl FnOnce(Settings) -> Result<P>,
+        words: impl Iterator<Item = String>,
+        meet: impl FnOnce(Settings) -> Result<(P, String)>,
     ) -> Result {
-        let filter = self.filter.build();
-        let chosen: Vec<_> = rules.iter().filter(|it| filter.admits(it.id)).collect();
-        if chosen.is_empty() {
-            return Err(Error::failed(
-                "no rule matches the filter; --list shows their ids",
-            ));
+        let filter = self.reports.filter();
+        let chosen = check::choose(rules, &filter);
+        if self.reports.list {
+            let chosen = chosen?;
+            let width = chosen.iter().map(|rule| rule.id.len()).max();
+            return self.reports.print_list(
+                chosen
+                    .iter()
+                    .map(|rule| (rule.id.into(), rule.sentence.into())),
+                width,
+            );
         }
-        if self.list {
-            return list(&chosen, self.json);
-        }
-        let known = self.known_failures.as_deref().map(KnownFailures::load);
-        let known = known.transpose()?.unwrap_or_default();
-        let peer = meet(Settings {
-            dialect: self.dialect,
-            timeout: self.timeout.unwrap_or(DEFAULT_TIMEOUT),
-            watch: self.watch.unwrap_or(DEFAULT_WATCH),
-        })?;
-
-        words.extend(flag("--dialect", self.dialect));
-        words.extend(seconds("--timeout", self.timeout).chain(seconds("--watch", self.watch)));
-        let command = shell_words::join(words);
+        let words = words.chain(flag("--dialect", self.dialect));
+        let command = shell_words::join(
+            words
+                .chain(seconds("--timeout", self.timeout))
+                .chain(seconds("--watch", self.watch)),
+        );
         let repeat = |record: &Record| format!("mobwire check {command} --filter {}", record.name);
-        let report = check::run(rules, peer, &filter, &known, Box::new(repeat))
-            .map_err(|why| Error::usage(format_args!("nothing can be checked: {why}")))?;
-        let outputs = [
-            print(&report, self.json, false),
-            write_junit(&report, self.junit.as_deref()),
-        ];
-        conclude(&report, outputs)
+        self.reports.report(Mode::Live, false, repeat, || {
+            chosen?;
+            let (peer, tested) = meet(Settings {
+                dialect: self.dialect,
+                timeout: self.timeout.unwrap_or(DEFAULT_TIMEOUT),
+                watch: self.watch.unwrap_or(DEFAULT_WATCH),
+            })?;
+            Ok((check::run(rules, &filter, peer, tested)?, Vec::new()))
+        })
     }
-}
-
-fn list<P>(rules: &[&Rule<P>], json: bool) -> Result {
-    let mut out = terminal::stdout();
-    let width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or(0);
-    for Rule { id, sentence, .. } in rules {
-        match json {
-            true => writeln!(
-                out,
-                "{}",
-                serde_json::json!({ "name": id, "rule": sentence })
-            )?,
-            false => writeln!(out, "{id:width$}  {sentence}")?,
-        }
-    }
-    Ok(out.flush()?)
-}
-
-/// A flag and its value, if it was given.
-fn flag(name: &str, value: Option<impl ToString>) -> impl Iterator<Item = String> {
-    value
-        .map(|value| [name.into(), value.to_string()])
-        .into_iter()
-        .flatten()
 }
 
 fn seconds(name: &str, time: Option<Duration>) -> impl Iterator<Item = String> {

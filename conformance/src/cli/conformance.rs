@@ -1,17 +1,22 @@
 //! `mobwire conformance`.
 
 use std::ffi::OsString;
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::reports::{FilterArgs, conclude, print, write, write_junit};
-use super::values::{DEFAULT_TIMEOUT, parse_seconds};
-use super::{Error, Result};
-use crate::terminal::{self, escape};
+use mobwire_suite::files;
+use mobwire_suite::registry::Registry;
 use mobwire_suite::runner::{
-    self, Differential, Driver, Implementation, KnownFailures, Pattern, Run, Suite,
+    self, Differential, Filter, Implementation, KnownFailures, Mode, Pattern, Plan, Record,
+    Results, Suite,
 };
+use mobwire_suite::terminal::{self, escape};
+use mobwire_vectors::Expected;
+
+use super::reports::{Finished, ReportArgs, flag};
+use super::values::{DEFAULT_TIMEOUT, one_of, parse_seconds};
+use super::{Error, Result};
 
 /// Run the conformance suite on an adapter, or on the built-in codecs
 #[derive(clap::Args)]
@@ -19,6 +24,7 @@ use mobwire_suite::runner::{
 Examples:
   mobwire conformance
   mobwire conformance --filter 'beta/tracker/*' -- java Adapter.java
+  mobwire conformance --result valid -- node adapter.js
   mobwire conformance --write-known-failures known.txt -- node adapter.js
   mobwire conformance --known-failures known.txt --junit report.xml -- node adapter.js
   mobwire conformance --differential 1000 --seed 7 --save found -- ./adapter
@@ -29,176 +35,181 @@ pub(super) struct Args {
     vectors: Option<PathBuf>,
 
     #[command(flatten)]
-    filter: FilterArgs,
+    reports: ReportArgs,
+
+    /// Only the cases with this result: valid to test interoperability, the others for strictness
+    #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = one_of(Expected::ALL))]
+    result: Vec<Expected>,
 
     /// The time limit for each case, with the adapter's start [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
 
-    /// Cases that are expected to fail: one name or glob a line, with # before a reason
-    #[arg(long, value_name = "FILE")]
-    known_failures: Option<PathBuf>,
-
     /// Create a known-failure list, or bring one up to date and keep its reasons
     #[arg(long, value_name = "FILE")]
     write_known_failures: Option<PathBuf>,
-
-    /// Also write a JUnit XML report
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-
-    /// Print the report as JSON
-    #[arg(long)]
-    json: bool,
 
     /// Explain every failure, also known and repeated ones
     #[arg(long, short, conflicts_with = "json")]
     verbose: bool,
 
-    /// Print the cases' names, and run nothing
-    #[arg(long, conflicts_with = "export")]
-    list: bool,
-
     /// Write the cases and their JSON Schema to a folder, and run nothing
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", conflicts_with = "list")]
     export: Option<PathBuf>,
 
-    #[command(flatten)]
-    differential: DifferentialArgs,
-
-    /// The adapter: a program that answers one JSON request a line
-    #[arg(last = true, help_heading = None)]
-    command: Vec<OsString>,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Differential mode")]
-struct DifferentialArgs {
     /// Also compare with the built-in codecs on COUNT generated and damaged messages a codec
-    #[arg(long = "differential", id = "differential", value_name = "COUNT")]
-    #[arg(num_args = 0..=1, default_missing_value = "1000")]
-    count: Option<u32>,
+    #[arg(long, value_name = "COUNT", num_args = 0..=1, default_missing_value = "1000", help_heading = DIFFERENTIAL)]
+    differential: Option<u32>,
 
     /// The same seed gives the same messages
-    #[arg(long, default_value_t = 1, requires = "differential")]
+    #[arg(long, default_value_t = 1, requires = "differential", help_heading = DIFFERENTIAL)]
     seed: u64,
 
     /// Write the disagreements, shrunk, to this folder as vector files
-    #[arg(long, value_name = "DIR", requires = "differential")]
+    #[arg(long, value_name = "DIR", requires = "differential", help_heading = DIFFERENTIAL)]
     save: Option<PathBuf>,
+
+    /// The adapter: a program that answers one JSON request a line
+    #[arg(last = true)]
+    command: Vec<OsString>,
 }
 
+const DIFFERENTIAL: &str = "Differential mode";
+
 impl Args {
-    fn differential(&self) -> Differential {
-        let DifferentialArgs { count, seed, save } = &self.differential;
-        Differential {
-            count: *count,
-            seed: *seed,
-            save: save.clone(),
+    pub(super) fn run(self) -> Result {
+        let suite = self.suite();
+        if self.reports.list || self.export.is_some() {
+            return self.list_or_export(&suite?);
         }
+        let vectors = self.vectors.iter().flat_map(|root| Suite::paths(root));
+        let inputs = Vec::from_iter(vectors.chain(self.command.iter().map(PathBuf::from)));
+        let outputs = self.write_known_failures.iter().chain(&self.reports.junit);
+        files::ensure_apart(
+            &Vec::from_iter(inputs.iter().map(PathBuf::as_path)),
+            &Vec::from_iter(outputs.map(PathBuf::as_path)),
+        )?;
+        let repeat = |record: &Record| self.repeat(record);
+        self.reports
+            .report(Mode::Suite, self.verbose, repeat, || self.test(&suite?))
     }
 
-    pub(super) fn run(self) -> Result {
-        let suite = self
-            .vectors
+    fn suite(&self) -> Result<Suite> {
+        self.vectors
             .as_deref()
-            .map_or_else(|| Ok(Suite::embedded()), Suite::load)?;
-        if self.list || self.export.is_some() {
-            return self.list_or_export(&suite);
+            .map_or_else(|| Ok(Suite::embedded()), Suite::load)
+    }
+
+    fn filter(&self) -> Filter {
+        Filter {
+            results: self.result.clone(),
+            ..self.reports.filter()
         }
-        let known = self
-            .known_failures
-            .as_deref()
-            .map(KnownFailures::load)
-            .transpose()?
-            .unwrap_or_default();
-        let to_update = self
-            .write_known_failures
-            .as_deref()
-            .filter(|path| path.exists());
-        let to_update = to_update.map(KnownFailures::load).transpose()?;
-
-        let filter = self.filter.build();
-        let mut run = Run::new(self.implementation()?, &suite, &filter);
-        run.stored();
-        let findings = self.differential().run(&mut run);
-        let report = run.finish(
-            &known,
-            Box::new(|record| self.repeat(&record.name, record.generated)),
-        );
-
-        let outputs = [
-            print(&report, self.json, self.verbose),
-            write_junit(&report, self.junit.as_deref()),
-            write(self.write_known_failures.as_deref(), || {
-                Ok(report.update(to_update.as_ref().unwrap_or(&known)))
-            }),
-            self.differential().save(&findings),
-        ];
-        conclude(&report, outputs)
     }
 
     fn list_or_export(&self, suite: &Suite) -> Result {
-        let filter = self.filter.build();
-        let mut trials = suite
-            .trials()
-            .filter(|trial| filter.admits(&trial.name()))
-            .peekable();
-        if trials.peek().is_none() {
-            return Err(Error::failed("no case matches the filter"));
+        let (registry, filter) = (Registry::built_in(), &self.filter());
+        let chosen = Plan {
+            registry,
+            suite,
+            filter,
+            differential: None,
         }
-        let mut out = terminal::stdout();
-        if let Some(folder) = &self.export {
-            let count = suite.export(&filter, folder)?;
-            writeln!(out, "Wrote {count} cases to {}", escape(folder.display()))?;
-        } else {
-            for trial in trials {
-                let line = match self.json {
-                    true => serde_json::json!({ "name": trial.name(), "rule": trial.rule() })
-                        .to_string(),
-                    false => trial.name(),
-                };
-                writeln!(out, "{}", escape(line))?;
-            }
-        }
-        Ok(out.flush()?)
+        .chosen()?;
+        let Some(folder) = &self.export else {
+            return self.reports.print_list(
+                chosen.iter().map(|trial| (trial.name(), trial.rule())),
+                None,
+            );
+        };
+        let count = suite.export(filter, folder)?;
+        Ok(writeln!(
+            io::stdout(),
+            "Wrote {count} cases to {}",
+            escape(folder.display())
+        )?)
     }
 
-    fn implementation(&self) -> Result<Implementation> {
+    fn test(&self, suite: &Suite) -> Result<Finished> {
+        let (registry, filter, seed) = (Registry::built_in(), &self.filter(), self.seed);
+        let differential = self.differential.map(|count| Differential { count, seed });
+        let plan = Plan {
+            registry,
+            suite,
+            filter,
+            differential,
+        };
+        // What can be refused is refused before the adapter starts.
+        plan.chosen()?;
+        self.list_to_update()?;
+        let results = plan.run(self.implementation(registry)?)?;
+        let saved = differential.zip(self.save.as_deref());
+        let written = [
+            self.update_list(&results, suite),
+            saved.map_or(Ok(()), |(differential, folder)| {
+                differential.save(&results.findings, folder)
+            }),
+        ];
+        Ok((
+            results,
+            written.into_iter().filter_map(Result::err).collect(),
+        ))
+    }
+
+    fn implementation<'a>(&self, registry: &'a Registry) -> Result<Implementation<'a>> {
         let Some((program, arguments)) = self.command.split_first() else {
-            return Ok(Implementation::BuiltIn);
+            // clap takes a `--` with nothing after it for none, but it is a variable that was not set.
+            return match std::env::args_os().any(|word| word == "--") {
+                true => Err(Error::usage(
+                    "no adapter follows `--`; leave that out to test the built-in codecs",
+                )),
+                false => Ok(Implementation::in_process(registry)),
+            };
         };
         let interrupted = || {
-            runner::end_adapter();
+            runner::end_adapters();
             std::process::exit(130);
         };
         ctrlc::set_handler(interrupted).map_err(Error::usage)?;
-        match Driver::start(program, arguments, self.timeout.unwrap_or(DEFAULT_TIMEOUT)) {
-            Ok(driver) => Ok(Implementation::Adapter(Box::new(driver))),
-            Err(error) => Err(Error::usage(format_args!(
-                "cannot start the adapter {}: {error}",
-                program.display()
-            ))),
+        Implementation::adapter(program, arguments, self.timeout.unwrap_or(DEFAULT_TIMEOUT))
+    }
+
+    fn list_to_update(&self) -> Result<KnownFailures> {
+        let existing = self
+            .write_known_failures
+            .as_deref()
+            .filter(|path| path.is_file());
+        existing.map_or_else(|| self.reports.known(), KnownFailures::load)
+    }
+
+    /// The list is read again, since it may have been edited during the run.
+    fn update_list(&self, results: &Results, suite: &Suite) -> Result {
+        if let Some(path) = &self.write_known_failures {
+            let remarks = self.list_to_update()?.write_updated(path, results, suite)?;
+            remarks.iter().map(escape).for_each(terminal::diagnose);
         }
+        Ok(())
     }
 
     /// The command that runs one case again.
-    fn repeat(&self, name: &str, generated: bool) -> String {
-        let mut words: Vec<String> = vec!["mobwire".into(), "conformance".into()];
-        if let Some(folder) = &self.vectors {
-            words.extend(["--vectors".into(), folder.display().to_string()]);
-        }
-        if let Some(timeout) = self.timeout {
-            words.extend(["--timeout".into(), timeout.as_secs_f64().to_string()]);
-        }
-        if generated {
-            words.extend(self.differential().arguments());
-        }
-        words.extend(["--filter".into(), Pattern::escape(name)]);
-        if !self.command.is_empty() {
-            words.push("--".into());
-            words.extend(self.command.iter().map(|word| word.display().to_string()));
-        }
+    fn repeat(&self, record: &Record) -> String {
+        let differential = self.differential.filter(|_| record.generated);
+        let words = ["mobwire", "conformance"]
+            .map(String::from)
+            .into_iter()
+            .chain(flag(
+                "--vectors",
+                self.vectors.as_deref().map(Path::display),
+            ))
+            .chain(flag(
+                "--timeout",
+                self.timeout.as_ref().map(Duration::as_secs_f64),
+            ))
+            .chain(flag("--differential", differential))
+            .chain(flag("--seed", differential.map(|_| self.seed)))
+            .chain(flag("--filter", Some(Pattern::escape(&record.name))))
+            .chain(self.command.first().map(|_| "--".into()))
+            .chain(self.command.iter().map(|word| word.display().to_string()));
         shell_words::join(words)
     }
 }

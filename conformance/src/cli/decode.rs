@@ -7,6 +7,7 @@ use super::{Error, Result};
 use crate::hexview::{Fields, HexView};
 use crate::printer::Printer;
 use mobwire_suite::input::parse_hex;
+use mobwire_suite::terminal;
 
 /// Decode one message, and show its value and each field's bytes
 #[derive(clap::Args)]
@@ -18,7 +19,7 @@ pub(super) struct Args {
     #[command(flatten)]
     codec: CodecArgs,
 
-    /// The message; spaces, commas, colons and 0x are fine [default: standard input]
+    /// The message: hex, a hex dump, or a list such as [16, -2, 127] [default: standard input]
     hex: Vec<String>,
 
     /// Print only the value, as one line of JSON
@@ -35,31 +36,26 @@ impl Args {
         let codec = self.codec.bind()?;
         let text = argument_or_stdin((!self.hex.is_empty()).then(|| self.hex.join(" ")))?;
         let bytes = parse_hex(&text).map_err(|why| Error::usage(format_args!("bad hex: {why}")))?;
-        let decoded = codec.decode(&bytes);
-        let mut out = Printer::on(io::stdout().lock());
-        if self.json {
-            out.untrusted(decoded?.get()).end_line();
-            return Ok(out.finish()?);
-        }
-
         let fields: &Fields = &|visit| codec.trace(&bytes, visit);
         let view = HexView::new(&bytes, fields);
         let view = if self.full { view.in_full() } else { view };
-        let value = decoded.inspect_err(|refusal| {
-            let view = refusal
-                .offset()
-                .map_or(view, |offset| view.failing_at(offset));
-            let mut out = Printer::on(io::stderr().lock());
+        let printed = codec.lend(&bytes, |value| terminal::print_json(value, !self.json));
+        printed.inspect_err(|refusal| {
+            if !self.json {
+                let mut out = Printer::on(io::stderr().lock());
+                refusal
+                    .offset()
+                    .map_or(view, |offset| view.failing_at(offset))
+                    .write(&mut out);
+                // The refusal is what matters, and it is reported next.
+                let _ = out.finish();
+            }
+        })??;
+        let mut out = Printer::on(io::stdout().lock());
+        if !self.json {
+            out.end_line();
             view.write(&mut out);
-            // The refusal is what matters, and it is reported next.
-            let _ = out.finish();
-        })?;
-        let value: serde_json::Value = serde_json::from_str(value.get()).map_err(Error::failed)?;
-        for line in format!("{value:#}").lines() {
-            out.untrusted(line).end_line();
         }
-        out.end_line();
-        view.write(&mut out);
         Ok(out.finish()?)
     }
 }

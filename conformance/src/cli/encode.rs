@@ -30,7 +30,7 @@ impl Args {
         Ok(writeln!(
             io::stdout(),
             "{}",
-            const_hex::encode(codec.encode(&json)?)
+            hex::encode(codec.encode(&json)?)
         )?)
     }
 }

@@ -1,4 +1,4 @@
-//! The adapter protocol: its requests, and the built-in codecs answering them.
+//! The adapter protocol: its requests, and a registry answering them.
 
 use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -59,7 +59,7 @@ pub(crate) enum Op {
     Replay,
 }
 
-/// One reply of the built-in codecs.
+/// One reply.
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Reply {
@@ -77,7 +77,7 @@ impl From<Refusal> for Reply {
 }
 
 /// Answers each line of `input` with a line of `output`, until `input` ends.
-pub fn serve(input: impl Read, mut output: impl Write) -> io::Result<()> {
+pub fn serve(registry: &Registry, input: impl Read, mut output: impl Write) -> io::Result<()> {
     let mut input = BufReader::with_capacity(64 * 1024, input);
     let mut line = Vec::new();
     loop {
@@ -87,7 +87,7 @@ pub fn serve(input: impl Read, mut output: impl Write) -> io::Result<()> {
         }
         let reply = match read_line(&mut input, &mut line)? {
             Line::End => return Ok(()),
-            Line::Whole => answer(&line),
+            Line::Whole => answer(registry, &line),
             Line::TooLong => {
                 input.skip_until(b'\n')?;
                 malformed(format_args!("the line is longer than {MAX_TEXT} bytes"))
@@ -128,15 +128,15 @@ pub(crate) fn parse_line<'a, T: Deserialize<'a>>(line: &'a [u8]) -> Result<T, St
     serde_json::from_str(line).map_err(|error| error.to_string())
 }
 
-/// The reply of the built-in codecs to one line.
-pub(crate) fn answer(line: &[u8]) -> Reply {
+/// The reply to one line.
+pub(crate) fn answer(registry: &Registry, line: &[u8]) -> Reply {
     parse_line(line)
         .map_err(malformed)
-        .and_then(|request| carry_out(&request))
+        .and_then(|request| carry_out(registry, &request))
         .unwrap_or_else(|reply| reply)
 }
 
-fn carry_out(request: &Request<'_>) -> Result<Reply, Reply> {
+fn carry_out(registry: &Registry, request: &Request<'_>) -> Result<Reply, Reply> {
     let context = request.context.as_deref();
     if context.is_some_and(|context| !context.is_object()) {
         return Err(malformed("`context` is not an object"));
@@ -146,7 +146,7 @@ fn carry_out(request: &Request<'_>) -> Result<Reply, Reply> {
         Op::Decode => {
             let bytes = needed("hex", request.hex.as_ref())?;
             Reply::Value(
-                row(Kind::Codec, &request.codec)?
+                row(registry, Kind::Codec, &request.codec)?
                     .bind(context)?
                     .decode(bytes)?,
             )
@@ -154,25 +154,27 @@ fn carry_out(request: &Request<'_>) -> Result<Reply, Reply> {
         Op::Encode => {
             let value = needed("value", request.value)?;
             Reply::Hex(Blob::from(
-                row(Kind::Codec, &request.codec)?
+                row(registry, Kind::Codec, &request.codec)?
                     .bind(context)?
                     .encode(value.get())?,
             ))
         }
         Op::Compute => {
             let input = needed("input", request.input)?;
-            Reply::Value(row(Kind::Function, &request.function)?.compute(input.get())?)
+            Reply::Value(row(registry, Kind::Function, &request.function)?.compute(input.get())?)
         }
         Op::Replay => {
             let steps = needed("steps", request.steps)?;
-            Reply::Steps(row(Kind::Machine, &request.machine)?.replay(context, steps.get())?)
+            Reply::Steps(
+                row(registry, Kind::Machine, &request.machine)?.replay(context, steps.get())?,
+            )
         }
     })
 }
 
-fn row(kind: Kind, name: &Option<Text<'_>>) -> Result<&'static Row, Reply> {
+fn row<'r>(registry: &'r Registry, kind: Kind, name: &Option<Text<'_>>) -> Result<&'r Row, Reply> {
     let Text(name) = needed(kind, name.as_ref())?;
-    Registry::built_in()
+    registry
         .find(kind, name)
         .ok_or_else(|| Reply::Skip(format!("mobwire has no {kind} {name}")))
 }

@@ -38,6 +38,7 @@ impl Error {
         Self::Usage(format!("{}: {cause}", path.display()))
     }
 
+    /// What to print, if anything.
     pub fn message(&self) -> Option<&str> {
         match self {
             Self::Failed(message) | Self::Usage(message) => Some(message),
@@ -45,6 +46,7 @@ impl Error {
         }
     }
 
+    /// The exit status.
     pub fn status(&self) -> u8 {
         match self {
             Self::ClosedPipe => 0,

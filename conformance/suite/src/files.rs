@@ -31,6 +31,28 @@ fn try_replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     file.commit()
 }
 
+/// Writes files into `folder`, or none if that would replace one that differs.
+pub(crate) fn write_new(folder: &Path, files: &[(PathBuf, impl AsRef<str>)]) -> Result {
+    let mut missing = Vec::new();
+    for (path, text) in files {
+        let (path, text) = (folder.join(path), text.as_ref().as_bytes());
+        match fs::read(&path) {
+            Ok(old) if old == text => {}
+            Ok(_) => {
+                return Err(Error::file(
+                    &path,
+                    "exists with other contents; remove it, or choose another folder",
+                ));
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => missing.push((path, text)),
+            Err(error) => return Err(Error::file(&path, error)),
+        }
+    }
+    missing
+        .iter()
+        .try_for_each(|(path, text)| replace(path, text))
+}
+
 /// Refuses an output that is also an input or another output, under whatever name.
 pub fn ensure_apart(inputs: &[&Path], outputs: &[&Path]) -> Result {
     for (index, output) in outputs.iter().enumerate().filter(|(_, it)| !is_stream(it)) {

@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, Write as _};
 use anstream::adapter::strip_bytes;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use serde::Serialize;
 
 /// Errors and failures. Write `{BAD}text{BAD:#}`.
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -19,9 +20,40 @@ pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 
 /// Buffered standard output that drops styles unless it is a terminal. Flush it, to learn of
-/// errors. Long output goes faster through a [`Printer`](crate::printer::Printer).
+/// errors.
 pub fn stdout() -> impl io::Write {
     BufWriter::with_capacity(64 * 1024, anstream::stdout().lock())
+}
+
+/// Prints a value as JSON, with [`escape`]d strings, and holds no copy of it.
+pub fn print_json(value: &(impl Serialize + ?Sized), is_indented: bool) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(64 * 1024, Json(io::stdout().lock(), Vec::new()));
+    match is_indented {
+        true => serde_json::to_writer_pretty(&mut out, value)?,
+        false => serde_json::to_writer(&mut out, value)?,
+    }
+    out.write_all(b"\n")?;
+    out.flush()
+}
+
+/// Escapes JSON on its way out. It is written whole characters at a time, and its only line breaks
+/// are those between tokens.
+struct Json<W>(W, Vec<u8>);
+
+impl<W: io::Write> io::Write for Json<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let Self(out, escaped) = self;
+        escaped.clear();
+        for line in str::from_utf8(bytes).map_err(io::Error::other)?.split('\n') {
+            writeln!(escaped, "{}", escape(line))?;
+        }
+        escaped.pop();
+        out.write_all(escaped).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// Writes a line to standard error, dropping its styles unless that is a terminal.

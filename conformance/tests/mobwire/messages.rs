@@ -41,6 +41,65 @@ fn hex_is_read_as_people_paste_it() {
 }
 
 #[test]
+fn a_dumps_offsets_and_text_are_no_bytes() {
+    let decoded = |text: &str| mobwire(&["decode", "beta/tracker", "--json", text]);
+    let (short, long) = ("10027f", "8000086162636465666768 2041424344454647 7f");
+    for (text, hex) in [
+        ("0010   10 02 7f", short),
+        ("00000010: 1002 7f", short),
+        ("0x0000:  1002 7f", short),
+        (
+            "\t0x0000:  1002 7f                                  ...\r\n",
+            short,
+        ),
+        (
+            "00000000  10 02 7f                                          |...|\n00000003\n",
+            short,
+        ),
+        ("000000 10 02 7f\n000003\n", short),
+        (
+            "|00000000| 10 02 7f                                        |...             |",
+            short,
+        ),
+        ("[16, 2, 127]", short),
+        ("[16, -2, 127]", "10fe7f"),
+        ("{16, 254, 127};", "10fe7f"),
+        ("[16 2 127]", short),
+        (
+            "00000000: 8000 0861 6263 6465 6667 6820 4142 4344  ...abcdefgh ABCD\n00000010: 4546 477f                                EFG.\n",
+            long,
+        ),
+        (
+            "0000   80 00 08 61 62 63 64 65 66 67 68 20 41 42 43 44   ...abcdefgh ABCD\n0010   45 46 47 7f                                       EFG.\n",
+            long,
+        ),
+        (
+            "00000000  80 00 08 61 62 63 64 65  66 67 68 20 41 42 43 44   ...abcde fgh ABCD\n00000010  45 46 47 7f                                        EFG.\n",
+            long,
+        ),
+    ] {
+        let (run, expected) = (decoded(text), decoded(hex));
+        assert_eq!(
+            (run.status, &run.stdout),
+            (0, &expected.stdout),
+            "{text}: {run:?}"
+        );
+    }
+}
+
+/// The names of all its fields at once would take 100 MB.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_message_is_shown_in_little_memory() {
+    let folder = Folder::new();
+    let script = r#"(ulimit -d 24000; "$MOBWIRE" decode beta/tracker <hex) | tail -n 2"#;
+    let run = folder
+        .write("hex", "0001".repeat(100_000) + "7f")
+        .shell(script);
+    assert!(run.stdout.contains("tracker[99999].value"), "{run:?}");
+}
+
+#[test]
 fn text_that_could_mean_other_bytes_is_refused() {
     for (text, cause) in [
         ("000a7", "odd number"),
@@ -48,8 +107,13 @@ fn text_that_could_mean_other_bytes_is_refused() {
         ("00 0g", "'g'"),
         ("[10, 11]", "decimal"),
         ("00, -1", "minus"),
-        ("00000000: 000a 7f", "offsets"),
-        ("0000  00 0a 7f", "offsets"),
+        ("[0, 300, -1]", "decimal"),
+        ("0x00, 10, 0x7f", "decimal"),
+        ("0010 10 02 7f", "offsets"),
+        ("0000000 0210 007f\n0000003", "offsets"),
+        ("00000000: 1002\n00000020: 7f", "offsets"),
+        ("00000000: 1002 7f  abc", "offsets"),
+        ("IP a > b: length 3\n\t0x0000:  1002 7f", "offsets"),
     ] {
         let run = mobwire(&["decode", "beta/tracker", text]);
         assert!(

@@ -47,9 +47,17 @@ impl Folder {
     }
 
     pub(crate) fn feed(&self, arguments: &[&str], input: &[u8]) -> Output {
-        let mut command = Command::new(MOBWIRE);
+        self.execute(Command::new(MOBWIRE).args(arguments), input)
+    }
+
+    /// Runs a script, in which the binary is `$MOBWIRE`.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, script: &str) -> Output {
+        self.execute(Command::new("sh").args(["-c", script]), b"")
+    }
+
+    fn execute(&self, command: &mut Command, input: &[u8]) -> Output {
         command
-            .args(arguments)
             .current_dir(self.0.path())
             .env("MOBWIRE", MOBWIRE)
             .env("NO_COLOR", "1");

@@ -15,8 +15,10 @@ fn the_built_in_codecs_pass_the_suite() {
 
 #[test]
 fn the_adapter_gives_the_same_report_as_the_built_in_codecs() {
-    let direct = mobwire(&["conformance", "--json"]).json();
-    assert!(direct == mobwire(&["conformance", "--json", "--", MOBWIRE, "adapter"]).json());
+    let cases = |adapter: &[&str]| {
+        mobwire(&[&["conformance", "--json"], adapter].concat()).json()["cases"].take()
+    };
+    assert!(cases(&[]) == cases(&["--", MOBWIRE, "adapter"]));
 }
 
 #[test]

@@ -6,7 +6,8 @@ use mobwire::enderfall::{BUDGET, Contents, Published, Publisher, Replica, Spec, 
 use mobwire::modern::Protocol;
 use mobwire::wire::{Slot, Tick, nbt::Root};
 
-use super::{Tally, dice::Dice};
+use super::Tally;
+use crate::mutate::Dice;
 
 /// Names that no generated spec declares, and names that some do.
 const TANKS: [&str; 5] = ["hidden", "tank1", "a", "tank", "tank10"];

@@ -1,4 +1,4 @@
-//! Bytes in and values in, for every codec and function of the table.
+//! Bytes in and values in, for every codec and function of the registry.
 //!
 //! The first two bytes of an input choose the row and its context. Values are compared as JSON,
 //! which keeps every bit.
@@ -10,7 +10,8 @@ use mobwire::modern::Protocol;
 use mobwire_vectors::{Case, Kind, Test};
 use serde_json::Value;
 
-use super::{Tally, dice::Dice, edit::edit, is_accepted, views};
+use super::{Tally, is_accepted, views};
+use crate::mutate::{Dice, edit};
 use crate::registry::{Codec, Context, Field, Registry, Row, Source};
 
 /// Its value is what an observer makes of the message, so the entries are not those that came.
@@ -205,7 +206,7 @@ pub(super) fn encode(input: &[u8]) -> Tally {
 }
 
 pub(super) fn encode_seeds() -> Vec<Vec<u8>> {
-    let noise = super::dice::noise().into_iter().cycle();
+    let noise = super::noise().into_iter().cycle();
     let seeds = Subject::all().zip(noise).flat_map(|((choice, _), noise)| {
         [0, 1].map(|mode| [&choice[..], &[mode], &noise[..128]].concat())
     });

@@ -1,11 +1,12 @@
-//! Every machine of the table, on the steps of its vectors mixed, repeated and edited.
+//! Every machine of the registry, on the steps of its vectors mixed, repeated and edited.
 
 use std::sync::LazyLock;
 
 use mobwire_vectors::{Case, Kind, Outcome, Step, Test};
 use serde_json::Value;
 
-use super::{Tally, dice::Dice, edit::edit};
+use super::Tally;
+use crate::mutate::{Dice, edit};
 use crate::registry::{Context, Registry, Row};
 
 const MOST_CHANGES: usize = 24;
@@ -108,7 +109,7 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
     let cases = (0..).zip(&*MACHINES).flat_map(|(machine, (_, cases))| {
         (0..cases.len() as u8).map(move |case| vec![machine, case])
     });
-    let noise = super::dice::noise().into_iter().cycle();
+    let noise = super::noise().into_iter().cycle();
     (cases.zip(noise))
         .flat_map(|(case, noise)| [[&case, &noise[..48]].concat(), case])
         .collect()

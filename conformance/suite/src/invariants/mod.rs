@@ -4,8 +4,6 @@
 
 mod block;
 mod codecs;
-mod dice;
-mod edit;
 mod machines;
 mod replicas;
 mod streams;
@@ -47,11 +45,11 @@ invariants! {
     /// So does a modern connection, and what one end encodes the other decodes.
     MODERN_STREAM "modern_stream": streams::modern::check, streams::modern::seeds;
     /// Each replica agrees with a plain model over good, damaged and stale updates.
-    REPLICAS "replicas": replicas::check, dice::noise;
+    REPLICAS "replicas": replicas::check, noise;
     /// An action that any machine refuses leaves no trace in it.
     MACHINES "machines": machines::check, machines::seeds;
     /// An EnderFall publisher's bytes do not depend on undeclared slots and tanks.
-    DISCLOSURE "disclosure": block::disclosure, dice::noise;
+    DISCLOSURE "disclosure": block::disclosure, noise;
 }
 
 /// How the messages of an input fared. It shows whether a check gets past the first bytes.
@@ -102,4 +100,10 @@ fn valid_messages(
         )),
         _ => None,
     })
+}
+
+/// Seeds for a check that only rolls dice: any bytes will do, and compressed ones are the most varied.
+fn noise() -> Vec<Vec<u8>> {
+    let capture = mobwire_vectors::captures::BETA_VANILLA.clientbound;
+    capture.chunks(1024).take(200).map(Vec::from).collect()
 }

@@ -2,19 +2,43 @@
 
 use serde_json::{Number, Value};
 
+use super::nbt;
 use super::verdict::{Difference, excerpt};
-use crate::registry::Field;
+use crate::registry::Codec;
+
+/// How bytes are compared, in a message or as hex in a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Blobs {
+    Exact,
+    /// Exactly, but any NBT in them as a tree.
+    MayHoldNbt,
+}
+
+impl Blobs {
+    pub(super) fn are_same(self, expected: &[u8], actual: &[u8]) -> bool {
+        expected == actual || self == Self::MayHoldNbt && nbt::are_same(expected, actual)
+    }
+}
 
 /// The first difference between two JSON values. Key order means nothing, and numbers go by
 /// value, except that 0 is not -0.
-pub(super) fn values(at: &str, expected: &Value, actual: &Value) -> Option<Difference> {
+pub(super) fn values(
+    at: &str,
+    expected: &Value,
+    actual: &Value,
+    blobs: Blobs,
+) -> Option<Difference> {
     match (expected, actual) {
         (Value::Object(expected), Value::Object(actual)) => {
             let extra = actual.keys().filter(|key| !expected.contains_key(*key));
-            expected
-                .keys()
-                .chain(extra)
-                .find_map(|key| members(&format!("{at}.{key}"), expected.get(key), actual.get(key)))
+            expected.keys().chain(extra).find_map(|key| {
+                members(
+                    &format!("{at}.{key}"),
+                    expected.get(key),
+                    actual.get(key),
+                    blobs,
+                )
+            })
         }
         (Value::Array(expected), Value::Array(actual)) => (0..expected.len().max(actual.len()))
             .find_map(|index| {
@@ -22,10 +46,18 @@ pub(super) fn values(at: &str, expected: &Value, actual: &Value) -> Option<Diffe
                     &format!("{at}[{index}]"),
                     expected.get(index),
                     actual.get(index),
+                    blobs,
                 )
             }),
         (Value::String(expected), Value::String(actual)) if expected != actual => {
-            Some(strings(at, expected, actual))
+            match (hex::decode(expected), hex::decode(actual)) {
+                (Ok(expected), Ok(actual))
+                    if expected != actual && blobs.are_same(&expected, &actual) =>
+                {
+                    None
+                }
+                _ => Some(strings(at, expected, actual)),
+            }
         }
         (Value::Number(expected), Value::Number(actual)) if same_number(expected, actual) => None,
         (Value::Number(number), Value::String(bits))
@@ -39,9 +71,14 @@ pub(super) fn values(at: &str, expected: &Value, actual: &Value) -> Option<Diffe
     }
 }
 
-fn members(at: &str, expected: Option<&Value>, actual: Option<&Value>) -> Option<Difference> {
+fn members(
+    at: &str,
+    expected: Option<&Value>,
+    actual: Option<&Value>,
+    blobs: Blobs,
+) -> Option<Difference> {
     match (expected, actual) {
-        (Some(expected), Some(actual)) => values(at, expected, actual),
+        (Some(expected), Some(actual)) => values(at, expected, actual, blobs),
         _ => Some(whole(at, expected, actual)),
     }
 }
@@ -90,14 +127,18 @@ fn strings(at: &str, expected: &str, actual: &str) -> Difference {
     )
 }
 
-/// Where `actual` departs from `expected`, whose fields are `fields`. The two must differ.
-pub(super) fn bytes(expected: &[u8], actual: &[u8], fields: &[Field]) -> Difference {
+/// Where `actual` departs from `expected`, a message of `codec`. The two must differ.
+pub(super) fn bytes(expected: &[u8], actual: &[u8], codec: Option<&Codec>) -> Difference {
     let offset = shared_prefix(expected, actual);
-    let holders = fields.iter().filter(|field| field.range.contains(&offset));
-    let at = match holders.max_by_key(|field| field.path.len()) {
-        Some(field) => format!("byte {offset}, in {}", field.path),
-        None => format!("byte {offset}"),
-    };
+    let mut innermost = None;
+    if let Some(codec) = codec {
+        codec.trace(expected, &mut |field| {
+            if field.bytes.contains(&offset) {
+                innermost.get_or_insert_with(|| format!(", in {}", field.path));
+            }
+        });
+    }
+    let at = format!("byte {offset}{}", innermost.unwrap_or_default());
     Difference {
         at,
         expected: around(expected, offset),

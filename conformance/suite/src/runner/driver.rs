@@ -1,14 +1,19 @@
 //! Keeping one adapter alive and in step across cases, whatever it does.
 
 use std::ffi::OsString;
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
-use std::{io, panic};
+
+use mobwire_vectors::Kind;
 
 use super::judge::{Trial, is_refusal, quote};
 use super::process::{Event, Process};
 use super::verdict::{Cause, Failure, Verdict};
 use crate::adapter;
+use crate::error::{self, Error};
 use crate::input::MAX_TEXT;
+use crate::registry::{Context, Registry};
 
 /// How long to wait for a line that should not come.
 const SETTLE: Duration = Duration::from_millis(500);
@@ -16,34 +21,78 @@ const SETTLE: Duration = Duration::from_millis(500);
 const PATIENCE: (u32, Duration) = (10, Duration::from_secs(20));
 
 /// What the suite runs on.
-pub enum Implementation {
-    BuiltIn,
+pub struct Implementation<'a>(Answerer<'a>);
+
+enum Answerer<'a> {
+    Rows(&'a Registry),
     Adapter(Box<Driver>),
 }
 
-impl Implementation {
-    pub(super) fn run(&mut self, trial: Trial<'_>) -> Verdict {
-        match self {
-            Self::Adapter(driver) => driver.run(trial),
-            Self::BuiltIn => trial.judge(&mut |request| {
-                let reply = panic::catch_unwind(|| adapter::answer(request.as_bytes()))
-                    .map_err(|_| Failure::new(Cause::Crash, "the built-in codec panicked"))?;
-                Ok(serde_json::to_vec(&reply).expect("a reply is made of JSON"))
-            }),
+impl<'a> Implementation<'a> {
+    /// The rows of `registry`, asked as an adapter would be.
+    pub fn in_process(registry: &'a Registry) -> Self {
+        Self(Answerer::Rows(registry))
+    }
+
+    /// Starts an adapter. `time_limit` is for each case.
+    pub fn adapter(
+        program: &OsString,
+        arguments: &[OsString],
+        time_limit: Duration,
+    ) -> error::Result<Self> {
+        let process = Process::spawn(program, arguments).map_err(|error| {
+            Error::usage(format_args!(
+                "cannot start the adapter {program:?}: {error}"
+            ))
+        })?;
+        Ok(Self(Answerer::Adapter(Box::new(Driver {
+            process: Some(process),
+            program: program.clone(),
+            arguments: arguments.to_vec(),
+            time_limit,
+            latest: None,
+            late_fault: None,
+            unanswered: Some((Instant::now(), 0)),
+        }))))
+    }
+
+    /// `judges` has the types through which the replies are compared.
+    pub(super) fn run(&mut self, trial: Trial<'_>, judges: &Registry) -> Verdict {
+        let rows = match &mut self.0 {
+            Answerer::Adapter(driver) => return driver.run(trial, judges),
+            Answerer::Rows(rows) => *rows,
+        };
+        // A refusal of the context would pass an invalid case whose bytes were never looked at.
+        let context = Context::new(trial.case.context.as_ref());
+        if let Some(row) = rows.find(Kind::Codec, trial.subject)
+            && let Err(refusal) = row.bind(context)
+        {
+            return Failure::new(
+                Cause::Refused,
+                format_args!("refused the context: {refusal}"),
+            )
+            .into();
         }
+        trial.judge(judges, &mut |request| {
+            let reply = catch_unwind(AssertUnwindSafe(|| {
+                adapter::answer(rows, request.as_bytes())
+            }))
+            .map_err(|_| Failure::new(Cause::Crash, "the codec panicked"))?;
+            Ok(serde_json::to_vec(&reply).expect("a reply is made of JSON"))
+        })
     }
 
     /// A fault of the case before the latest, which showed only after that case was judged.
     pub(super) fn take_late_fault(&mut self) -> Option<Failure> {
-        match self {
-            Self::Adapter(driver) => driver.late_fault.take(),
-            Self::BuiltIn => None,
+        match &mut self.0 {
+            Answerer::Adapter(driver) => driver.late_fault.take(),
+            Answerer::Rows(_) => None,
         }
     }
 
     /// Lets the adapter exit. Anything that it still writes is a fault of the latest case.
     pub(super) fn finish(&mut self) -> Option<Failure> {
-        let Self::Adapter(driver) = self else {
+        let Answerer::Adapter(driver) = &mut self.0 else {
             return None;
         };
         driver.process.as_mut()?.close_input();
@@ -54,8 +103,27 @@ impl Implementation {
     }
 }
 
+impl fmt::Display for Implementation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Answerer::Rows(rows) if std::ptr::eq(*rows, Registry::built_in()) => {
+                f.write_str("the built-in codecs")
+            }
+            Answerer::Rows(_) => f.write_str("codecs in this process"),
+            Answerer::Adapter(driver) => {
+                let words = [&driver.program].into_iter().chain(&driver.arguments);
+                write!(
+                    f,
+                    "the adapter `{}`",
+                    shell_words::join(words.map(|word| word.to_string_lossy()))
+                )
+            }
+        }
+    }
+}
+
 /// An adapter's command, started again whenever it crashes, hangs or writes stray output.
-pub struct Driver {
+struct Driver {
     program: OsString,
     arguments: Vec<OsString>,
     time_limit: Duration,
@@ -68,24 +136,7 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// Starts the adapter. `time_limit` is for each case.
-    pub fn start(
-        program: &OsString,
-        arguments: &[OsString],
-        time_limit: Duration,
-    ) -> io::Result<Self> {
-        Ok(Self {
-            process: Some(Process::spawn(program, arguments)?),
-            program: program.clone(),
-            arguments: arguments.to_vec(),
-            time_limit,
-            latest: None,
-            late_fault: None,
-            unanswered: Some((Instant::now(), 0)),
-        })
-    }
-
-    fn run(&mut self, trial: Trial<'_>) -> Verdict {
+    fn run(&mut self, trial: Trial<'_>, judges: &Registry) -> Verdict {
         if let Some((since, cases)) = &mut self.unanswered {
             if *cases >= PATIENCE.0 && since.elapsed() >= PATIENCE.1 {
                 let message =
@@ -95,7 +146,7 @@ impl Driver {
             *cases += 1;
         }
         let earlier = self.latest.take();
-        let verdict = self.attempt(trial);
+        let verdict = self.attempt(trial, judges);
         // Stray output may be the tail of the case before, written after its reply.
         if verdict
             .failure()
@@ -104,14 +155,14 @@ impl Driver {
             && let Some(fault) = self.overrun_after(&request)
         {
             self.late_fault = Some(fault);
-            return self.attempt(trial);
+            return self.attempt(trial, judges);
         }
         verdict
     }
 
-    fn attempt(&mut self, trial: Trial<'_>) -> Verdict {
+    fn attempt(&mut self, trial: Trial<'_>, judges: &Registry) -> Verdict {
         let start = Instant::now();
-        let mut verdict = trial.judge(&mut |request| self.exchange(request, start));
+        let mut verdict = trial.judge(judges, &mut |request| self.exchange(request, start));
         let mut stderr = String::new();
         if let Verdict::Fail(failure) = &mut verdict {
             if failure.cause.is_wrong_answer() {
@@ -137,8 +188,8 @@ impl Driver {
             stopped => stopped.insert(Process::spawn(&self.program, &self.arguments).map_err(
                 |error| {
                     Failure::new(
-                        Cause::Crash,
-                        format_args!("the adapter could not be started again: {error}"),
+                        Cause::NotRun,
+                        format_args!("not run: the adapter could not be started again: {error}"),
                     )
                 },
             )?),

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::compare;
+use super::compare::{self, Blobs};
 use super::verdict::{Cause, Failure, Verdict, excerpt};
 use crate::adapter::{Op, Request, Text, parse_line};
 use crate::registry::{Context, Json, Registry, Row};
@@ -18,9 +18,13 @@ use crate::terminal::escape;
 /// A case, with what its file says of it.
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
+    /// What sort of thing its subject is.
     pub kind: Kind,
+    /// The name of that codec, function or machine.
     pub subject: &'a str,
+    /// Nothing is to be encoded.
     pub decode_only: bool,
+    /// The case.
     pub case: &'a Case,
 }
 
@@ -56,18 +60,15 @@ impl Trial<'_> {
             .map_or(duty.into(), |about| format!("{about} {duty}"))
     }
 
-    pub(super) fn judge(self, exchange: &mut Exchange<'_>) -> Verdict {
+    pub(super) fn judge(self, registry: &Registry, exchange: &mut Exchange<'_>) -> Verdict {
         Judge {
             trial: self,
+            row: registry.find(self.kind, self.subject),
             exchange,
         }
         .check()
         .err()
         .unwrap_or(Verdict::Pass)
-    }
-
-    fn row(&self) -> Option<&'static Row> {
-        Registry::built_in().find(self.kind, self.subject)
     }
 
     fn context(&self) -> Context<'_> {
@@ -78,6 +79,7 @@ impl Trial<'_> {
 /// Its methods return early with any verdict but a pass.
 struct Judge<'a, 'e> {
     trial: Trial<'a>,
+    row: Option<&'a Row>,
     exchange: &'a mut Exchange<'e>,
 }
 
@@ -150,21 +152,19 @@ impl Judge<'_, '_> {
                 format_args!("`hex` is no string of hex digits: {}", excerpt(reply.get())),
             )
         })?;
-        if *actual == *bytes || Some(&*actual) == canonical {
+        if [bytes]
+            .into_iter()
+            .chain(canonical)
+            .any(|it| self.blobs().are_same(it, &actual))
+        {
             return Ok(());
         }
         let closer = |other: &&[u8]| {
             compare::shared_prefix(other, &actual) >= compare::shared_prefix(bytes, &actual)
         };
         let expected = canonical.filter(closer).unwrap_or(bytes);
-        let codec = self
-            .trial
-            .row()
-            .and_then(|row| row.bind(self.trial.context()).ok());
-        let fields = codec
-            .map(|codec| codec.fields(expected))
-            .unwrap_or_default();
-        let difference = compare::bytes(expected, &actual, &fields);
+        let codec = self.row.and_then(|row| row.bind(self.trial.context()).ok());
+        let difference = compare::bytes(expected, &actual, codec.as_ref());
         Err(Failure::new(Cause::WrongBytes, "encoded to other bytes")
             .with(Some(difference))
             .into())
@@ -185,7 +185,10 @@ impl Judge<'_, '_> {
             )
         })?;
         let same = |at: &str, message: &str, expected: Value, actual: Value| match compare::values(
-            at, &expected, &actual,
+            at,
+            &expected,
+            &actual,
+            Blobs::Exact,
         ) {
             None => Ok(()),
             difference => Err(Verdict::from(
@@ -236,15 +239,10 @@ impl Judge<'_, '_> {
                 at,
                 &expected.get().parse()?,
                 &actual.get().parse()?,
+                self.blobs(),
             ))
         };
-        let typed = |json: &RawValue| {
-            Some(
-                self.trial
-                    .row()?
-                    .normalize(self.trial.context(), json.get()),
-            )
-        };
+        let typed = |json: &RawValue| Some(self.row?.normalize(self.trial.context(), json.get()));
         let difference = match (typed(&expected), typed(actual)) {
             (Some(Ok(expected)), Some(Ok(actual))) if expected.get() == actual.get() => {
                 return Ok(());
@@ -271,6 +269,13 @@ impl Judge<'_, '_> {
                 format_args!("gave an unreadable value: {error}"),
             )
             .into()),
+        }
+    }
+
+    fn blobs(&self) -> Blobs {
+        match self.row {
+            Some(row) if !row.is_opaque() => Blobs::MayHoldNbt,
+            _ => Blobs::Exact,
         }
     }
 

@@ -1,20 +1,26 @@
 //! The known-failure list: one pattern a line, with `#` before a reason.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::Serialize;
 
-use super::Pattern;
 use super::differential::GENERATED;
-use super::run::{Record, Status};
-use super::verdict::Cause;
+use super::filter::Pattern;
+use super::record::{Record, Results, Status};
+use super::suite::Suite;
+use super::verdict::Verdict;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::input::read_file;
 use crate::terminal::escape;
 
+/// The cases that are expected to fail. The default is none.
 #[derive(Default)]
 pub struct KnownFailures {
+    /// With line feeds alone.
     text: String,
+    has_crlf: bool,
     entries: Vec<Entry>,
 }
 
@@ -27,7 +33,7 @@ struct Entry {
 
 /// An entry that no longer describes the implementation, and so fails the run.
 #[derive(Serialize)]
-pub(crate) struct Obsolete {
+pub(super) struct Obsolete {
     pub line: usize,
     pub pattern: String,
     /// It names no case. Otherwise it names some that pass and none that fails.
@@ -36,8 +42,10 @@ pub(crate) struct Obsolete {
 }
 
 impl KnownFailures {
+    /// Reads a list.
     pub fn load(path: &Path) -> Result<Self> {
         let text = read_file(path).map_err(|error| Error::file(path, error))?;
+        let has_crlf = text.contains("\r\n");
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let mut entries = Vec::new();
         // The comment above a group of entries is the reason for each that has none of its own.
@@ -76,7 +84,11 @@ impl KnownFailures {
             }
             heading_ended = !pattern.is_empty();
         }
-        Ok(Self { text, entries })
+        Ok(Self {
+            text,
+            has_crlf,
+            entries,
+        })
     }
 
     /// Marks the records that the list names, and returns its obsolete entries. `unrun` names
@@ -98,12 +110,8 @@ impl KnownFailures {
             }
             let mut passes = false;
             for record in &mut named {
-                record.status = match record.status {
-                    Status::Failed => Status::KnownFailure,
-                    Status::Passed | Status::UnexpectedPass if !may_fail => Status::UnexpectedPass,
-                    other => other,
-                };
-                passes |= record.status == Status::UnexpectedPass;
+                record.is_listed_in_vain |= !may_fail;
+                passes |= matches!(record.verdict, Verdict::Pass);
                 record.listed.get_or_insert_with(|| entry.reason.clone());
             }
             if !may_fail && (passes || named.is_empty()) {
@@ -117,35 +125,107 @@ impl KnownFailures {
         obsolete
     }
 
-    /// The list without its obsolete entries, and with one for each failure that it lacks.
-    /// Comments stay as they are.
-    pub(super) fn updated(&self, records: &[Record], unrun: &[String]) -> String {
-        // An adapter that never answered has shown nothing about single cases.
-        if records.iter().any(|record| {
-            record
-                .verdict
-                .failure()
-                .is_some_and(|failure| failure.cause == Cause::NotRun)
-        }) {
-            return self.text.clone();
+    /// Writes this list to `path`, without the entries that a run of `suite` has shown to be
+    /// obsolete, and with one for each failure that it lacks. Says what became of each obsolete one.
+    pub fn write_updated(
+        &self,
+        path: &Path,
+        results: &Results,
+        suite: &Suite,
+    ) -> Result<Vec<String>> {
+        let verdicts = || results.records.iter().map(|record| &record.verdict);
+        if !verdicts().any(is_answer) {
+            return Err(Error::file(
+                path,
+                "not written: no case got an answer, so nothing was tested",
+            ));
         }
-        let mut records: Vec<Record> = records.iter().map(Record::unlisted).collect();
-        let obsolete = self.apply(&mut records, unrun);
-        let kept = (1..)
-            .zip(self.text.lines())
-            .filter(|(line, _)| obsolete.iter().all(|entry| entry.line != *line));
-        let kept = kept.map(|(_, content)| format!("{content}\n"));
+        if !verdicts().all(Verdict::was_run) {
+            return Err(Error::file(
+                path,
+                "not written: some cases could not be run",
+            ));
+        }
+        let mut records = results.records.clone();
+        let obsolete = self.apply(&mut records, &results.unrun);
+        let scope = Scope::of(results, suite);
+        let (mut removed, mut remarks) = (BTreeSet::new(), Vec::new());
+        let lines = Vec::from_iter(self.text.lines());
+        for Entry { line, pattern, .. } in &self.entries {
+            if obsolete
+                .binary_search_by_key(line, |entry| entry.line)
+                .is_ok()
+            {
+                let is_removed = scope.covers(pattern) && removed.insert(*line);
+                let fate = if is_removed {
+                    "removed"
+                } else {
+                    "kept, as this run did not judge it"
+                };
+                remarks.push(format!(
+                    "{}: {fate}: {}",
+                    path.display(),
+                    lines[line - 1].trim()
+                ));
+            }
+        }
+        let kept = (1..).zip(lines).filter(|(line, _)| !removed.contains(line));
         let added = records
             .iter()
-            .filter(|record| record.status == Status::Failed)
+            .filter(|record| record.status() == Status::Failed)
             .filter_map(|record| {
-                let failure = record.verdict.failure()?;
-                Some(format!(
-                    "{}  # {}\n",
-                    Pattern::escape(&record.name),
-                    escape(failure)
-                ))
+                let (name, failure) = (Pattern::escape(&record.name), record.verdict.failure()?);
+                Some(format!("{name}  # {}", escape(failure)))
             });
-        kept.chain(added).collect()
+        let ending = if self.has_crlf { "\r\n" } else { "\n" };
+        let lines = kept.map(|(_, content)| content.to_owned()).chain(added);
+        files::replace(path, String::from_iter(lines.map(|line| line + ending)))?;
+        Ok(remarks)
+    }
+}
+
+/// Whether the implementation's own code has spoken.
+fn is_answer(verdict: &Verdict) -> bool {
+    match verdict {
+        Verdict::Pass => true,
+        Verdict::Skip(_) => false,
+        Verdict::Fail(failure) => failure.cause.is_wrong_answer(),
+    }
+}
+
+/// What a run can speak for. A list may serve other vectors too, or other seeds.
+struct Scope {
+    /// Each subject that got an answer, with a slash after it.
+    subjects: BTreeSet<String>,
+    /// The embedded cases that the run's suite lacks.
+    elsewhere: BTreeSet<String>,
+    is_embedded: bool,
+}
+
+impl Scope {
+    fn of(results: &Results, suite: &Suite) -> Self {
+        let answered = results
+            .records
+            .iter()
+            .filter(|record| is_answer(&record.verdict));
+        let names = |suite: &Suite| BTreeSet::from_iter(suite.trials().map(|trial| trial.name()));
+        Self {
+            subjects: answered
+                .map(|record| format!("{}/", record.subject))
+                .collect(),
+            elsewhere: &names(&Suite::embedded()) - &names(suite),
+            is_embedded: suite.is_embedded(),
+        }
+    }
+
+    fn covers(&self, pattern: &Pattern) -> bool {
+        let (stem, text) = (pattern.stem(), pattern.as_str());
+        let is_about = |subject: &String| {
+            format!("{stem}/").starts_with(subject) || self.is_embedded && subject.starts_with(stem)
+        };
+        let names_other_seeds = stem != text && text.contains(GENERATED);
+        self.subjects.iter().any(is_about)
+            && !names_other_seeds
+            && !self.elsewhere.iter().any(|name| pattern.matches(name))
     }
 }

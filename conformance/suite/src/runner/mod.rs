@@ -1,21 +1,41 @@
-//! The conformance suite: choosing cases, running them on an implementation, and reporting.
+//! Choosing cases, running them on an implementation, and reporting.
+//!
+//! ```
+//! use mobwire_suite::registry::Registry;
+//! use mobwire_suite::runner::{Filter, Implementation, KnownFailures, Plan, Report, Suite};
+//!
+//! let registry = Registry::built_in();
+//! let filter = Filter { include: vec!["aerbunny/jump".parse()?], ..Filter::default() };
+//! let plan = Plan { registry, suite: &Suite::embedded(), filter: &filter, differential: None };
+//! let results = plan.run(Implementation::in_process(registry))?;
+//! assert!(Report::new(results, &KnownFailures::default(), |case| case.name.clone()).is_success());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod compare;
 mod differential;
 mod driver;
-mod files;
+mod filter;
 mod judge;
 mod known;
-mod pattern;
+mod nbt;
+mod plan;
 mod process;
-pub mod report;
+mod record;
+mod report;
 mod run;
-pub mod verdict;
+mod suite;
+pub(crate) mod verdict;
 
 pub use differential::Differential;
-pub use driver::{Driver, Implementation};
-pub use files::Suite;
+pub use driver::Implementation;
+pub use filter::{Filter, Pattern};
+pub use judge::Trial;
 pub use known::KnownFailures;
-pub use pattern::{Filter, Pattern};
-pub use process::end_adapter;
-pub use run::{Record, Run, progress_bar};
+pub use plan::Plan;
+pub use process::end_adapters;
+pub use record::{Mode, Record, Results, Status};
+pub use report::Report;
+pub(crate) use run::progress_bar;
+pub use suite::Suite;
+pub use verdict::{Cause, Difference, Failure, Verdict};

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io::{self, BufReader, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -19,8 +18,8 @@ const GRACE: Duration = Duration::from_millis(500);
 /// How often a silent adapter is checked for having exited.
 const POLL: Duration = Duration::from_millis(50);
 
-/// The id of the adapter that is running, or 0.
-static RUNNING: AtomicU32 = AtomicU32::new(0);
+/// The ids of the adapters that are running.
+static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
 
 /// What an adapter did next.
 pub(super) enum Event {
@@ -57,7 +56,7 @@ impl Process {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = command.spawn()?;
-        RUNNING.store(child.id(), Ordering::SeqCst);
+        lock(&RUNNING).push(child.id());
         let (Some(mut stdin), Some(stdout), Some(errors)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -143,7 +142,10 @@ impl Process {
 
     /// Errors are ignored, as they only say that it has ended already.
     fn kill(&mut self) {
-        end_adapter();
+        let id = self.child.id();
+        lock(&RUNNING)
+            .extract_if(.., |running| *running == id)
+            .for_each(end_group);
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
@@ -155,12 +157,14 @@ impl Drop for Process {
     }
 }
 
-/// Ends the running adapter's process group, which a terminal's Ctrl-C does not reach.
-pub fn end_adapter() {
+/// Ends the process group of each running adapter, which a terminal's Ctrl-C does not reach.
+pub fn end_adapters() {
+    lock(&RUNNING).drain(..).for_each(end_group);
+}
+
+fn end_group(_leader: u32) {
     #[cfg(unix)]
-    if let Some(group) =
-        rustix::process::Pid::from_raw(RUNNING.swap(0, Ordering::SeqCst).cast_signed())
-    {
+    if let Some(group) = rustix::process::Pid::from_raw(_leader.cast_signed()) {
         let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
     }
 }
@@ -193,6 +197,6 @@ fn keep_tail(mut stderr: impl Read, tail: &Mutex<VecDeque<u8>>) {
     }
 }
 
-fn lock(tail: &Mutex<VecDeque<u8>>) -> MutexGuard<'_, VecDeque<u8>> {
-    tail.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,15 +4,25 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
+/// What came of one case.
 #[derive(Clone, Debug)]
 pub enum Verdict {
+    /// It passed.
     Pass,
     /// Not implemented, for this reason.
     Skip(String),
+    /// It failed.
     Fail(Failure),
 }
 
 impl Verdict {
+    /// Whether the case was put to the implementation at all.
+    pub(super) fn was_run(&self) -> bool {
+        self.failure()
+            .is_none_or(|failure| failure.cause != Cause::NotRun)
+    }
+
+    /// Why it failed, if it did.
     pub fn failure(&self) -> Option<&Failure> {
         match self {
             Self::Fail(failure) => Some(failure),
@@ -27,10 +37,14 @@ impl From<Failure> for Verdict {
     }
 }
 
+/// Why a case failed.
 #[derive(Clone, Debug, Serialize)]
 pub struct Failure {
+    /// The sort of fault.
     pub cause: Cause,
+    /// The fault, in words.
     pub message: String,
+    /// Where the reply departs from the case.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub difference: Option<Box<Difference>>,
     /// The end of what the adapter wrote to standard error during the case.
@@ -39,7 +53,7 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub fn new(cause: Cause, message: impl Display) -> Self {
+    pub(crate) fn new(cause: Cause, message: impl Display) -> Self {
         Self {
             cause,
             message: message.to_string(),
@@ -48,7 +62,7 @@ impl Failure {
         }
     }
 
-    pub fn with(self, difference: Option<Difference>) -> Self {
+    pub(crate) fn with(self, difference: Option<Difference>) -> Self {
         Self {
             difference: difference.map(Box::new),
             ..self
@@ -71,25 +85,31 @@ impl Display for Failure {
     }
 }
 
+/// The sorts of fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
+    /// Another value or state.
     WrongValue,
+    /// Another encoding.
     WrongBytes,
     /// What must be accepted was refused.
     Refused,
     /// What must be refused was accepted.
     Accepted,
+    /// The adapter ended without a reply.
     Crash,
+    /// No reply came in time.
     Timeout,
+    /// Something other than one reply came.
     StrayOutput,
-    /// The adapter never answered anything, and was given up on.
+    /// The adapter could not be started again, or never answered anything and was given up on.
     NotRun,
 }
 
 impl Cause {
     /// Whether the adapter kept to the protocol, and only its answer was wrong.
-    pub fn is_wrong_answer(self) -> bool {
+    pub(crate) fn is_wrong_answer(self) -> bool {
         matches!(
             self,
             Self::WrongValue | Self::WrongBytes | Self::Refused | Self::Accepted
@@ -106,13 +126,16 @@ impl Display for Cause {
 /// The first field or byte at which a reply departs from the case.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Difference {
+    /// Its path or offset.
     pub at: String,
+    /// What the case has there.
     pub expected: String,
+    /// What the reply has.
     pub actual: String,
 }
 
 /// The start of a text that may be of any length.
-pub fn excerpt(text: &str) -> String {
+pub(crate) fn excerpt(text: &str) -> String {
     match text.char_indices().nth(200) {
         Some((end, _)) => format!("{}… ({} bytes)", &text[..end], text.len()),
         None => text.into(),

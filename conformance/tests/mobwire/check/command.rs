@@ -101,8 +101,8 @@ fn a_peer_that_is_not_there_is_an_error_of_usage() {
         (&["server"], 2, "<ADDRESS>"),
         (
             &["server", "0", "--filter", "nothing"],
-            1,
-            "no rule matches",
+            2,
+            "matches nothing",
         ),
         (&["client", "--listen", &taken], 2, "cannot listen on"),
         (

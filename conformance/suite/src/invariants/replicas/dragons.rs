@@ -10,7 +10,8 @@ use mobwire::wire::{EntityId, Float};
 use mobwire::{Decode, Encode};
 
 use super::{Pair, transact};
-use crate::invariants::{dice::Dice, is_accepted};
+use crate::invariants::is_accepted;
+use crate::mutate::Dice;
 
 const HOST: EntityId = EntityId(0);
 

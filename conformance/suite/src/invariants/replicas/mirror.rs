@@ -13,7 +13,8 @@ use mobwire::{Decode, Encode};
 
 use super::tracked::{Slots, set_each, slots_of, tracker};
 use super::{Pair, transact};
-use crate::invariants::{dice::Dice, is_accepted};
+use crate::invariants::is_accepted;
+use crate::mutate::Dice;
 
 const LIMIT: usize = 3;
 const DART: &str = "m:dart";

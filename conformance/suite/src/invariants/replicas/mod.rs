@@ -13,7 +13,8 @@ mod tracked;
 use mobwire::beta::tracker::Beta;
 use mobwire::modern::Modern;
 
-use super::{Tally, dice::Dice};
+use super::Tally;
+use crate::mutate::Dice;
 
 /// A replica and its model.
 trait Pair {

@@ -8,7 +8,8 @@ use mobwire::osl::{Channel, ClientConnection, Handshake, Limits, Listeners};
 use mobwire::{Decode, Encode};
 
 use super::{Pair, transact};
-use crate::invariants::{dice::Dice, is_accepted};
+use crate::invariants::is_accepted;
+use crate::mutate::Dice;
 
 const MOST_CHANNELS: usize = 3;
 

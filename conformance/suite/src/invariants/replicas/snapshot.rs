@@ -6,7 +6,8 @@ use mobwire::Decode;
 use mobwire::enderfall::{Replica, Snapshot, UpdateTag};
 
 use super::{Pair, transact};
-use crate::invariants::{block::Block, dice::Dice, is_accepted};
+use crate::invariants::{block::Block, is_accepted};
+use crate::mutate::Dice;
 
 pub(super) struct Snapshots {
     block: Block,

@@ -13,7 +13,8 @@ use mobwire::wire::{EntityId, Slot, Text};
 use mobwire::{Decode, Encode};
 
 use super::{Pair, transact};
-use crate::invariants::{dice::Dice, is_accepted, valid_messages};
+use crate::invariants::{is_accepted, valid_messages};
+use crate::mutate::Dice;
 
 /// The model of one entity's values.
 pub(super) type Slots<F> = BTreeMap<Slot, <F as Family>::Value<'static>>;

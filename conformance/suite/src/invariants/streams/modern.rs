@@ -9,7 +9,8 @@ use mobwire::wire::Direction::{self, Clientbound, Serverbound};
 use mobwire_vectors::captures::{MODERN_763, MODERN_767};
 
 use super::pieces;
-use crate::invariants::{Tally, dice::Dice, is_accepted, valid_messages};
+use crate::invariants::{Tally, is_accepted, valid_messages};
+use crate::mutate::Dice;
 
 /// With the first, the connection starts afresh, and the handshake gives its protocol.
 const STARTS: [State; 4] = [

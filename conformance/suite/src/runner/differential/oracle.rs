@@ -7,13 +7,16 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use mobwire::ErrorKind;
-use mobwire_vectors::{Case, Kind, Test};
+use mobwire_vectors::{Case, Test};
 use serde_json::Value;
 
-use crate::registry::{Codec, Context, Refusal, Registry, Row};
+use crate::registry::{Codec, Context, Refusal, Row};
+use crate::runner::nbt;
 
-/// Judges the messages of one codec in one context.
-pub(super) struct Oracle {
+/// Judges the messages of one codec in one context. Without the codec, it demands nothing.
+pub(super) struct Oracle(Option<Informed>);
+
+struct Informed {
     codec: Codec,
     relaid: bool,
     precedents: Rc<Precedents>,
@@ -21,7 +24,7 @@ pub(super) struct Oracle {
 
 /// What the stored cases of a codec say about each sort of reading.
 pub(super) struct Precedents {
-    row: &'static Row,
+    row: Row,
     /// The faults for which some case is `invalid`.
     invalid: HashSet<String>,
     /// The sorts of reading for which some case is `either`.
@@ -40,15 +43,15 @@ enum Reading {
 }
 
 impl Precedents {
-    /// Learns from the embedded cases and from `more`. `None` if there is no such built-in codec.
-    pub(super) fn of<'a>(codec: &str, more: impl Iterator<Item = &'a Case>) -> Option<Rc<Self>> {
-        let row = Registry::built_in().find(Kind::Codec, codec)?;
+    /// Learns from the embedded cases and from `more`.
+    pub(super) fn of<'a>(row: &Row, more: impl Iterator<Item = &'a Case>) -> Rc<Self> {
         let mut precedents = Self {
-            row,
+            row: row.clone(),
             invalid: HashSet::new(),
             either: HashSet::new(),
         };
-        for case in more.chain(mobwire_vectors::cases(codec).map(|case| -> &'a Case { case })) {
+        for case in more.chain(mobwire_vectors::cases(row.name()).map(|case| -> &'a Case { case }))
+        {
             let (Test::Invalid { bytes } | Test::Either { bytes }) = &case.test else {
                 continue;
             };
@@ -56,7 +59,7 @@ impl Precedents {
                 continue;
             };
             match (
-                read(row.name(), &codec, is_relaid(case.context.as_ref()), bytes),
+                read(row, &codec, is_relaid(case.context.as_ref()), bytes),
                 &case.test,
             ) {
                 (Reading::Refused(error), Test::Invalid { .. }) => {
@@ -66,27 +69,37 @@ impl Precedents {
                 _ => false,
             };
         }
-        Some(Rc::new(precedents))
+        Rc::new(precedents)
     }
 }
 
 impl Oracle {
-    pub(super) fn new(precedents: &Rc<Precedents>, context: Option<&Value>) -> Option<Self> {
-        let codec = precedents.row.bind(Context::new(context)).ok()?;
-        Some(Self {
-            codec,
-            relaid: is_relaid(context),
-            precedents: Rc::clone(precedents),
-        })
+    pub(super) fn new(precedents: Option<&Rc<Precedents>>, context: Option<&Value>) -> Self {
+        Self(precedents.and_then(|precedents| {
+            Some(Informed {
+                codec: precedents.row.bind(Context::new(context)).ok()?,
+                relaid: is_relaid(context),
+                precedents: Rc::clone(precedents),
+            })
+        }))
     }
 
-    pub(super) fn codec(&self) -> &Codec {
-        &self.codec
+    pub(super) fn codec(&self) -> Option<&Codec> {
+        self.0.as_ref().map(|informed| &informed.codec)
     }
 
     /// The most that can fairly be asked for `bytes`.
     pub(super) fn test(&self, bytes: Vec<u8>) -> Test {
-        let reading = read(self.precedents.row.name(), &self.codec, self.relaid, &bytes);
+        match &self.0 {
+            Some(informed) => informed.test(bytes),
+            None => Test::Either { bytes },
+        }
+    }
+}
+
+impl Informed {
+    fn test(&self, bytes: Vec<u8>) -> Test {
+        let reading = read(&self.precedents.row, &self.codec, self.relaid, &bytes);
         if self.precedents.either.contains(&reading.sort(&bytes)) {
             return Test::Either { bytes };
         }
@@ -159,7 +172,11 @@ fn is_relaid(context: Option<&Value>) -> bool {
         .is_some_and(|dialect| dialect != "vanilla")
 }
 
-fn read(name: &str, codec: &Codec, relaid: bool, bytes: &[u8]) -> Reading {
+fn read(row: &Row, codec: &Codec, relaid: bool, bytes: &[u8]) -> Reading {
+    let name = row.name();
+    if !row.is_opaque() && nbt::repeats_a_key(bytes) {
+        return Reading::Open;
+    }
     match codec.decode(bytes).map(|json| json.get().parse::<Value>()) {
         Ok(Ok(value)) if !is_open_value(name, &value) => Reading::Accepted {
             value,
@@ -225,9 +242,9 @@ fn has_components(value: &Value) -> bool {
 fn is_plain_identifier(text: &str) -> bool {
     let plain = |part: &str, more: &str| {
         !part.is_empty()
-            && part
-                .chars()
-                .all(|c| matches!(c, 'a'..='z' | '0'..='9' | '.' | '_' | '-') || more.contains(c))
+            && part.chars().all(|c| {
+                matches!(c, 'a'..='z' | 'A'..='Z' | '0'..='9' | '.' | '_' | '-') || more.contains(c)
+            })
     };
     text.split_once(':')
         .is_some_and(|(namespace, path)| plain(namespace, "") && plain(path, "/"))

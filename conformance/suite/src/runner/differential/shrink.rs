@@ -1,11 +1,10 @@
 //! Making a failing message as short and as plain as it can be.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::hash::{BuildHasher, RandomState};
 
 use serde_json::Value;
 
-use super::edit::Editor;
 use crate::registry::Codec;
 
 /// Bounds the work on a long message, most of whose candidates never reach the adapter.
@@ -15,17 +14,16 @@ const MAX_CANDIDATES: usize = 20_000;
 pub(super) type StillFails<'a> = dyn FnMut(&[u8]) -> Option<bool> + 'a;
 
 /// Offers `still_fails` ever smaller messages: shorter, or as long with lower bytes.
-pub(super) fn shrink(mut best: Vec<u8>, codec: &Codec, still_fails: &mut StillFails<'_>) {
+pub(super) fn shrink(mut best: Vec<u8>, codec: Option<&Codec>, still_fails: &mut StillFails<'_>) {
     let mut tried = HashSet::new();
     let hasher = RandomState::new();
     // A shorter message starts the search again, with the largest cuts. A plainer one does not.
     let mut resume = 0;
     'smaller: loop {
         let current = best.clone();
-        let editor = Editor::new(codec, &current);
-        let candidates = editor
-            .iter()
-            .flat_map(simpler_values)
+        let value = codec.and_then(|codec| codec.decode(&current).ok()?.get().parse().ok());
+        let candidates = (value.iter().flat_map(simpler_values))
+            .filter_map(|value| codec?.encode(&value.to_string()).ok())
             .chain(simpler_bytes(&current));
         for (place, candidate) in candidates.enumerate().skip(resume) {
             if (candidate.len(), &candidate) >= (current.len(), &current)
@@ -53,11 +51,31 @@ pub(super) fn shrink(mut best: Vec<u8>, codec: &Codec, still_fails: &mut StillFa
     }
 }
 
-fn simpler_values(editor: &Editor<'_>) -> impl Iterator<Item = Vec<u8>> {
-    editor.pointers().into_iter().flat_map(move |pointer| {
-        simpler(editor.part(&pointer))
-            .into_iter()
-            .filter_map(move |part| editor.with(&pointer, part))
+/// `value` with one part made simpler, outer parts first. Encoding it keeps the counts right.
+fn simpler_values(value: &Value) -> impl Iterator<Item = Value> {
+    let mut parts = VecDeque::from([(String::new(), value)]);
+    let parts = std::iter::from_fn(move || {
+        let (pointer, part) = parts.pop_front()?;
+        match part {
+            Value::Array(items) => parts.extend(
+                (0..)
+                    .zip(items)
+                    .map(|(index, item)| (format!("{pointer}/{index}"), item)),
+            ),
+            Value::Object(keys) => parts.extend(
+                keys.iter()
+                    .map(|(key, item)| (format!("{pointer}/{key}"), item)),
+            ),
+            _ => {}
+        }
+        Some((pointer, part))
+    });
+    parts.flat_map(move |(pointer, part)| {
+        simpler(part).into_iter().filter_map(move |part| {
+            let mut value = value.clone();
+            *value.pointer_mut(&pointer)? = part;
+            Some(value)
+        })
     })
 }
 

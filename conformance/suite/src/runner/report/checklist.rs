@@ -3,16 +3,16 @@
 use std::io::{self, Write};
 
 use super::Report;
-use crate::runner::run::Status;
+use crate::runner::record::Status;
 use crate::runner::verdict::Verdict;
 use crate::terminal::{BAD, FAINT, GOOD, STRONG, WARN, escape};
 
 impl Report<'_> {
     pub(super) fn write_checklist(&self, out: &mut impl Write) -> io::Result<()> {
-        let names = self.records.iter().map(|record| record.name.len());
+        let names = self.results.records.iter().map(|record| record.name.len());
         let width = names.max().unwrap_or(0);
-        for record in &self.records {
-            let (style, word) = match record.status {
+        for record in &self.results.records {
+            let (style, word) = match record.status() {
                 Status::Passed | Status::UnexpectedPass => (GOOD, "pass"),
                 Status::Failed => (BAD, "FAIL"),
                 Status::Skipped => (WARN, "skip"),
@@ -26,7 +26,12 @@ impl Report<'_> {
             }
         }
         writeln!(out)?;
-        for record in self.records.iter().filter(|it| it.status == Status::Failed) {
+        for record in self
+            .results
+            .records
+            .iter()
+            .filter(|it| it.status() == Status::Failed)
+        {
             if let Some(failure) = record.verdict.failure() {
                 writeln!(out, "{BAD}FAIL{BAD:#} {STRONG}{}{STRONG:#}", record.name)?;
                 writeln!(out, "{}", self.explain(record, failure))?;

@@ -4,15 +4,18 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Counts, Kind, Report};
+use super::{Counts, Mode, Report};
 use crate::runner::known::Obsolete;
-use crate::runner::run::{Record, Status};
+use crate::runner::record::{Record, Status};
 use crate::runner::verdict::{Failure, Verdict};
 use crate::terminal::escape;
 
 #[derive(Serialize)]
 struct Document<'a> {
     success: bool,
+    tested: &'a str,
+    notes: &'a [String],
+    errors: Vec<&'a str>,
     #[serde(flatten)]
     totals: Counts,
     stale_entries: Vec<&'a Obsolete>,
@@ -52,10 +55,14 @@ struct Details<'a> {
 }
 
 impl Report<'_> {
+    /// The report as one line of JSON.
     pub fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
         let (stale_entries, passing_entries) = self.obsolete.iter().partition(|entry| entry.stale);
         let document = Document {
             success: self.is_success(),
+            tested: &self.results.tested,
+            notes: &self.results.notes,
+            errors: self.complaints(),
             totals: self.totals(),
             stale_entries,
             passing_entries,
@@ -65,6 +72,7 @@ impl Report<'_> {
                 .map(|(name, (counts, _))| Subject { name, counts })
                 .collect(),
             cases: self
+                .results
                 .records
                 .iter()
                 .map(|record| self.case(record))
@@ -86,9 +94,9 @@ impl Report<'_> {
         Case {
             name: &record.name,
             subject: &record.subject,
-            status: record.status,
+            status: record.status(),
             reason,
-            rule: (details.is_some() || self.kind == Kind::Live).then_some(&record.rule),
+            rule: (details.is_some() || self.results.mode == Mode::Live).then_some(&record.rule),
             details,
         }
     }

@@ -1,38 +1,54 @@
 //! The report for CI servers: a test suite for each subject.
 
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
 
-use super::Report;
-use crate::runner::run::{Record, Status};
+use super::{Mode, Report};
+use crate::runner::record::{Record, Status};
 use crate::runner::verdict::Verdict;
 use crate::terminal::escape;
 
 impl Report<'_> {
+    /// The report as JUnit XML, which has a failure unless the run is a success.
     pub fn to_junit(&self) -> Result<String, quick_junit::SerializeError> {
-        let mut report = quick_junit::Report::new(self.kind.command());
-        report.set_time(self.time);
+        let mut report = quick_junit::Report::new(match self.results.mode {
+            Mode::Suite => "mobwire conformance",
+            Mode::Live => "mobwire check",
+        });
+        let new_suite = |name: &str| {
+            let mut suite = TestSuite::new(safe(name));
+            suite.add_property(Property::new("tested", safe(&self.results.tested)));
+            suite
+        };
+        report.set_time(self.results.time);
         for (subject, (_, records)) in self.by_subject() {
-            let mut suite = TestSuite::new(safe(subject));
+            let mut suite = new_suite(subject);
             suite.set_time(records.iter().map(|record| record.time).sum());
             suite.add_test_cases(records.iter().map(|record| self.test_case(record)));
             report.add_test_suite(suite);
         }
         // A CI server must not show green for a run that fails through no single case.
-        let stale: Vec<_> = self.obsolete.iter().filter(|entry| entry.stale).collect();
-        if !stale.is_empty() {
-            let mut suite = TestSuite::new("known failures");
-            suite.add_test_cases(
-                stale
-                    .iter()
-                    .map(|entry| TestCase::new(safe(&entry.pattern), failed(entry.describe()))),
-            );
-            report.add_test_suite(suite);
+        let stale = self.obsolete.iter().filter(|entry| entry.stale);
+        let stale =
+            stale.map(|entry| TestCase::new(safe(&entry.pattern), failed(entry.describe())));
+        let complaints = self
+            .complaints()
+            .into_iter()
+            .map(|why| TestCase::new("run", failed(safe(why))));
+        for (name, cases) in [
+            ("known failures", Vec::from_iter(stale)),
+            ("run", complaints.collect()),
+        ] {
+            if !cases.is_empty() {
+                let mut suite = new_suite(name);
+                suite.add_test_cases(cases);
+                report.add_test_suite(suite);
+            }
         }
         report.to_string()
     }
 
     fn test_case(&self, record: &Record) -> TestCase {
-        let status = match (&record.verdict, record.status) {
+        let status = match (&record.verdict, record.status()) {
             (Verdict::Skip(why), _) => skipped(safe(why)),
             (Verdict::Fail(_), Status::KnownFailure) => skipped(format!(
                 "known failure: {}",

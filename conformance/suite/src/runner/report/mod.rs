@@ -6,40 +6,20 @@ mod junit;
 mod text;
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use serde::Serialize;
 
-use super::KnownFailures;
-use super::known::Obsolete;
-use super::run::{Record, Status};
+use super::known::{KnownFailures, Obsolete};
+use super::record::{Mode, Record, Results, Status};
 use super::verdict::Failure;
 use crate::terminal::escape;
 
-/// What was run.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Suite,
-    /// The live checks. They are few, so each is shown with its rule.
-    Live,
-}
-
-impl Kind {
-    fn command(self) -> &'static str {
-        match self {
-            Self::Suite => "mobwire conformance",
-            Self::Live => "mobwire check",
-        }
-    }
-}
-
+/// A run's results, under a known-failure list.
 pub struct Report<'a> {
-    kind: Kind,
-    pub(super) records: Vec<Record>,
-    pub(super) unrun: Vec<String>,
-    pub(super) obsolete: Vec<Obsolete>,
-    pub(super) repeat: Box<dyn Fn(&Record) -> String + 'a>,
-    pub(super) time: Duration,
+    results: Results,
+    obsolete: Vec<Obsolete>,
+    errors: Vec<String>,
+    repeat: Box<dyn Fn(&Record) -> String + 'a>,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -53,7 +33,7 @@ struct Counts {
 
 impl Counts {
     fn add(&mut self, record: &Record) {
-        *match record.status {
+        *match record.status() {
             Status::Passed => &mut self.passed,
             Status::Failed => &mut self.failed,
             Status::Skipped => &mut self.skipped,
@@ -64,46 +44,60 @@ impl Counts {
 }
 
 impl<'a> Report<'a> {
-    /// Applies `known`. `unrun` names the cases that were left out, and `repeat` gives the command
-    /// that runs one again.
+    /// Applies `known`. `repeat` gives the command that runs one case again.
     pub fn new(
-        kind: Kind,
-        mut records: Vec<Record>,
-        unrun: Vec<String>,
+        mut results: Results,
         known: &KnownFailures,
-        repeat: Box<dyn Fn(&Record) -> String + 'a>,
-        time: Duration,
+        repeat: impl Fn(&Record) -> String + 'a,
     ) -> Self {
+        let obsolete = known.apply(&mut results.records, &results.unrun);
         Self {
-            kind,
-            obsolete: known.apply(&mut records, &unrun),
-            records,
-            unrun,
-            repeat,
-            time,
+            results,
+            obsolete,
+            errors: Vec::new(),
+            repeat: Box::new(repeat),
         }
+    }
+
+    /// Fails the run for something outside its cases, such as a file that could not be written.
+    pub fn add_error(&mut self, error: impl ToString) {
+        self.errors.push(error.to_string());
     }
 
     /// Something passed, nothing failed unless it was known to, and the list of those is current.
     pub fn is_success(&self) -> bool {
         let totals = self.totals();
-        totals.passed > 0 && totals.failed == 0 && self.obsolete.is_empty()
+        totals.passed > 0
+            && totals.failed == 0
+            && self.obsolete.is_empty()
+            && self.errors.is_empty()
     }
 
-    /// The text of `list`, brought up to date with this run.
-    pub fn update(&self, list: &KnownFailures) -> String {
-        list.updated(&self.records, &self.unrun)
+    /// Why the run fails, if no case and no entry of the list says so.
+    fn complaints(&self) -> Vec<&str> {
+        let Counts {
+            passed,
+            failed,
+            unexpected_passes,
+            ..
+        } = self.totals();
+        let is_idle = passed + unexpected_passes + failed == 0 && self.errors.is_empty();
+        let idle = is_idle.then_some("Nothing passed, so the run is not a success.");
+        self.errors.iter().map(String::as_str).chain(idle).collect()
     }
 
     fn totals(&self) -> Counts {
         let mut totals = Counts::default();
-        self.records.iter().for_each(|record| totals.add(record));
+        self.results
+            .records
+            .iter()
+            .for_each(|record| totals.add(record));
         totals
     }
 
     fn by_subject(&self) -> BTreeMap<&str, (Counts, Vec<&Record>)> {
         let mut subjects = BTreeMap::<_, (Counts, Vec<_>)>::new();
-        for record in &self.records {
+        for record in &self.results.records {
             let (counts, records) = subjects.entry(record.subject.as_str()).or_default();
             counts.add(record);
             records.push(record);

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 
-use super::{Counts, Kind, Report};
-use crate::runner::run::{Record, Status};
+use super::{Counts, Mode, Report};
+use crate::runner::record::{Record, Status};
 use crate::runner::verdict::{Cause, Verdict};
 use crate::terminal::{BAD, FAINT, GOOD, STRONG, WARN, escape};
 
@@ -14,13 +14,13 @@ use crate::terminal::{BAD, FAINT, GOOD, STRONG, WARN, escape};
 const EXPLAINED_ALIKE: usize = 10;
 
 impl Report<'_> {
-    /// With `verbose`, known and repeated failures are explained like any other.
+    /// The report for people. With `verbose`, known and repeated failures are explained like any other.
     pub fn write_text(&self, out: &mut impl Write, verbose: bool) -> io::Result<()> {
-        if self.kind == Kind::Live {
+        if self.results.mode == Mode::Live {
             return self.write_checklist(out);
         }
         let mut alike = BTreeMap::<_, usize>::new();
-        for record in &self.records {
+        for record in &self.results.records {
             let Some(failure) = record
                 .verdict
                 .failure()
@@ -30,7 +30,7 @@ impl Report<'_> {
             };
             let name = escape(&record.name);
             // An adapter that cannot start fails every case in the same words.
-            if record.status == Status::Failed && !failure.cause.is_wrong_answer() && !verbose {
+            if record.status() == Status::Failed && !failure.cause.is_wrong_answer() && !verbose {
                 let count = alike
                     .entry((&failure.message, &failure.stderr))
                     .or_default();
@@ -40,7 +40,7 @@ impl Report<'_> {
                     continue;
                 }
             }
-            match (record.status, &record.listed) {
+            match (record.status(), &record.listed) {
                 (Status::Failed, _) => writeln!(out, "{BAD}FAIL{BAD:#} {STRONG}{name}{STRONG:#}")?,
                 (_, Some(reason)) if verbose => {
                     writeln!(out, "{WARN}KNOWN{WARN:#} {name}  {}", escape(reason))?
@@ -95,16 +95,17 @@ impl Report<'_> {
 
     fn write_notes(&self, out: &mut impl Write) -> io::Result<()> {
         let mut notes = BTreeMap::<_, usize>::new();
-        for note in self.records.iter().filter_map(note) {
+        for note in self.results.records.iter().filter_map(note) {
             *notes.entry(note).or_default() += 1;
         }
         for ((label, text), count) in &notes {
             writeln!(out, "{WARN}{count:>5} {label}:{WARN:#} {}", escape(text))?;
         }
         for record in self
+            .results
             .records
             .iter()
-            .filter(|record| record.status == Status::UnexpectedPass)
+            .filter(|record| record.status() == Status::UnexpectedPass)
         {
             writeln!(out, "{BAD}UNEXPECTED PASS{BAD:#} {}", escape(&record.name))?;
         }
@@ -130,6 +131,10 @@ impl Report<'_> {
         } else {
             (BAD, "FAILED")
         };
+        for note in &self.results.notes {
+            writeln!(out, "{WARN}note:{WARN:#} {}", escape(note))?;
+        }
+        writeln!(out, "tested: {}", escape(&self.results.tested))?;
         write!(
             out,
             "{style}{word}{style:#}: {passed} passed, {failed} failed, {skipped} skipped"
@@ -142,14 +147,9 @@ impl Report<'_> {
                 write!(out, ", {count} {label}")?;
             }
         }
-        writeln!(out, " in {:.2} s", self.time.as_secs_f64())?;
-        if self.records.is_empty() {
-            writeln!(
-                out,
-                "No case was chosen; `mobwire conformance --list` shows their names."
-            )?;
-        } else if passed + unexpected_passes + failed == 0 {
-            writeln!(out, "Nothing passed, so the run is not a success.")?;
+        writeln!(out, " in {:.2} s", self.results.time.as_secs_f64())?;
+        for complaint in self.complaints() {
+            writeln!(out, "{}", escape(complaint))?;
         }
         Ok(())
     }
@@ -157,7 +157,7 @@ impl Report<'_> {
 
 /// What is worth saying of a case only once for all that are like it.
 fn note(record: &Record) -> Option<(&'static str, &str)> {
-    match (&record.verdict, record.status, &record.listed) {
+    match (&record.verdict, record.status(), &record.listed) {
         (Verdict::Skip(why), ..) => Some(("skipped", why)),
         (Verdict::Fail(failure), ..) if failure.cause == Cause::NotRun => {
             Some(("failed", &failure.message))

@@ -5,10 +5,10 @@ use serde_json::Value;
 use super::dice::Dice;
 
 /// Where encodings and names part ways.
-const CHARACTERS: [char; 10] = ['a', 'Z', '0', ':', '|', '/', '\0', '§', '龍', '😀'];
+const CHARACTERS: [char; 11] = ['a', 'Z', '0', ' ', ':', '|', '/', '\0', '§', '龍', '😀'];
 
 /// Makes one change somewhere in `value`.
-pub(super) fn edit(value: &mut Value, dice: &mut Dice<'_>) {
+pub(crate) fn edit(value: &mut Value, dice: &mut Dice<'_>) {
     match value {
         Value::Object(keys) if !keys.is_empty() && !dice.one_in(16) => {
             let index = dice.below(keys.len());

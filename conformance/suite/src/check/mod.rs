@@ -3,10 +3,10 @@
 //! A rule fails only on what the peer did or left undone within a time limit, and is skipped if
 //! the fault of another rule hides it. The report is the conformance suite's.
 
-pub(crate) mod client;
+pub mod client;
 mod link;
 mod payloads;
-pub(crate) mod server;
+pub mod server;
 mod splitter;
 
 use std::fmt::Display;
@@ -15,9 +15,9 @@ use std::time::{Duration, Instant};
 use mobwire::beta::Dialect;
 use mobwire::wire::Double;
 
-use mobwire_suite::runner::report::{Kind, Report};
-use mobwire_suite::runner::verdict::{Cause, Difference, Failure, Verdict, excerpt};
-use mobwire_suite::runner::{self, Filter, KnownFailures, Record};
+use crate::error::{self, Error};
+use crate::runner::verdict::{Cause, Difference, Failure, Verdict, excerpt};
+use crate::runner::{self, Filter, Mode, Record, Results};
 
 const NO_LOGIN: &str = "the login did not get this far";
 const OUT_OF_ORDER: &str = "the login is out of order";
@@ -25,9 +25,10 @@ const OUT_OF_ORDER: &str = "the login is out of order";
 /// How far the eyes are above the feet.
 const EYES: f64 = 1.62;
 
+/// How to treat the peer.
 #[derive(Clone, Copy)]
-pub(crate) struct Settings {
-    /// From `--dialect`.
+pub struct Settings {
+    /// The dialect of what the server sends, in place of what the traffic shows.
     pub dialect: Option<Dialect>,
     /// The limit on each wait for the peer.
     pub timeout: Duration,
@@ -36,7 +37,7 @@ pub(crate) struct Settings {
 }
 
 /// The server or client under test.
-pub(crate) trait Peer {
+pub trait Peer {
     /// Why it cannot be checked at all, once the rules so far have shown that.
     fn obstacle(&self) -> Option<&'static str> {
         None
@@ -44,9 +45,10 @@ pub(crate) trait Peer {
 }
 
 /// A rule for the peer `P`.
-pub(crate) struct Rule<P> {
+pub struct Rule<P> {
     /// `side/group/name`.
     pub id: &'static str,
+    /// What it demands.
     pub sentence: &'static str,
     check: fn(&mut P) -> Outcome,
 }
@@ -54,17 +56,26 @@ pub(crate) struct Rule<P> {
 /// An error is a failure or a skip, so that `?` ends a check with either.
 type Outcome<T = ()> = Result<T, Verdict>;
 
-/// Checks the rules that `filter` admits, in order. `repeat` gives the command for one of them.
-/// The error is the peer's [obstacle](Peer::obstacle).
-pub(crate) fn run<'a, P: Peer>(
+/// The rules that `filter` admits. It is an error if something that was asked for is not among them.
+pub fn choose<'r, P>(rules: &'r [Rule<P>], filter: &Filter) -> error::Result<Vec<&'r Rule<P>>> {
+    filter.ensure_matches(|| rules.iter().map(|rule| rule.id))?;
+    match Vec::from_iter(rules.iter().filter(|rule| filter.admits(rule.id))) {
+        chosen if chosen.is_empty() => {
+            Err(Error::usage("no rule is chosen; --list shows their ids"))
+        }
+        chosen => Ok(chosen),
+    }
+}
+
+/// Checks the rules that `filter` admits, in order. `tested` names the peer in the report.
+pub fn run<P: Peer>(
     rules: &[Rule<P>],
-    mut peer: P,
     filter: &Filter,
-    known: &KnownFailures,
-    repeat: Box<dyn Fn(&Record) -> String + 'a>,
-) -> Result<Report<'a>, &'static str> {
+    mut peer: P,
+    tested: String,
+) -> error::Result<Results> {
     let start = Instant::now();
-    let (chosen, unrun): (Vec<_>, Vec<_>) = rules.iter().partition(|rule| filter.admits(rule.id));
+    let chosen = choose(rules, filter)?;
     let progress = runner::progress_bar();
     progress.set_length(chosen.len() as u64);
     let check = |rule: &Rule<P>| {
@@ -77,16 +88,17 @@ pub(crate) fn run<'a, P: Peer>(
         peer.obstacle().map_or(Ok(record), Err)
     };
     let records = progress.wrap_iter(chosen.into_iter()).map(check);
-    let records = records.collect::<Result<_, _>>()?;
-    let unrun = unrun.iter().map(|rule| rule.id.into()).collect();
-    Ok(Report::new(
-        Kind::Live,
-        records,
-        unrun,
-        known,
-        repeat,
-        start.elapsed(),
-    ))
+    let records = records.collect::<Result<_, _>>();
+    let unrun = rules.iter().filter(|rule| !filter.admits(rule.id));
+    Ok(Results {
+        mode: Mode::Live,
+        tested,
+        records: records
+            .map_err(|why| Error::usage(format_args!("nothing can be checked: {why}")))?,
+        unrun: unrun.map(|rule| rule.id.into()).collect(),
+        time: start.elapsed(),
+        ..Results::default()
+    })
 }
 
 fn skip(why: impl Display) -> Verdict {

@@ -4,7 +4,8 @@ use super::visit::Step;
 use super::{Server, entities, login, osl, probes};
 use crate::check::Rule;
 
-pub(crate) const RULES: &[Rule<Server>] = &[
+/// Every rule, in the order in which they are checked.
+pub const RULES: &[Rule<Server>] = &[
     Rule {
         id: "server/login/greeting",
         sentence: "A server answers handshake_request with handshake_response.",

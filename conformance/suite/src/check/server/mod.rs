@@ -16,15 +16,15 @@ use mobwire::beta::Dialect;
 use mobwire::osl::Channel;
 use mobwire::retroapi::channels;
 
-pub(crate) use rules::RULES;
+pub use rules::RULES;
 
 use super::link::Link;
 use super::{NO_LOGIN, Outcome, Peer, Settings, failure, given};
-use mobwire_suite::runner::verdict::Cause;
+use crate::runner::verdict::Cause;
 use visit::{ONLINE, Step, Visit};
 
 /// The server under test.
-pub(crate) struct Server {
+pub struct Server {
     address: SocketAddr,
     settings: Settings,
     /// Between connections.
@@ -44,7 +44,7 @@ struct Ordinary {
 
 impl Server {
     /// Takes the first of `addresses` that accepts a connection.
-    pub(crate) fn reach(
+    pub fn reach(
         addresses: &[SocketAddr],
         settings: Settings,
         pause: Duration,

@@ -9,7 +9,7 @@ use mobwire::osl::{Channel, ClientConnection, Connection, Handshake, MARKER};
 use crate::check::link::{End, Link};
 use crate::check::payloads::{is_on, listeners};
 use crate::check::{NO_LOGIN, OUT_OF_ORDER, Outcome, skip};
-use mobwire_suite::runner::verdict::Verdict;
+use crate::runner::verdict::Verdict;
 
 const LOGIN: u8 = 0x01;
 const GREETING: u8 = 0x02;

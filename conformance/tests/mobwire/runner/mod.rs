@@ -1,8 +1,13 @@
 //! `mobwire conformance` on adapters that misbehave, written in `sh`.
 
+mod choosing;
+mod differential;
+mod known;
+mod reports;
+
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Output, mobwire};
+use crate::support::{Folder, Output};
 
 /// Three cases of a codec that mobwire lacks: 01 is true, and 00 and 02 are invalid.
 fn toy_suite() -> Folder {
@@ -240,243 +245,26 @@ fn a_replay_is_checked_step_by_step() {
 }
 
 #[test]
-fn a_run_in_which_nothing_passed_is_no_success() {
-    let run = toy_suite().run(&["conformance", "--vectors", "v"]);
-    assert!(
-        run.status == 1
-            && run
-                .stdout
-                .contains("3 skipped: mobwire has no codec toy/flag"),
-        "{run:?}"
-    );
-    assert_eq!(mobwire(&["conformance", "--filter", "nothing"]).status, 1);
-}
-
-#[test]
-fn what_cannot_be_read_or_started_is_wrong_usage() {
-    let folder = toy_suite();
-    folder
-        .write("bad/x.json", "{\n\"cases\": [,]}")
-        .write("list", "toy/flag/odd because");
-    for (arguments, cause) in [
-        (&["--vectors", "missing"][..], "missing"),
-        (&["--vectors", "bad"], "x.json: expected value at line 2"),
-        (&["--known-failures", "missing"], "missing"),
-        (&["--known-failures", "list"], "line 1"),
-        (&["--filter", "["], "--filter"),
-        (&["--", "./missing"], "cannot start"),
-    ] {
-        let run = folder.run(&[&["conformance"], arguments].concat());
-        assert!(
-            run.status == 2 && run.stderr.contains(cause),
-            "{arguments:?}: {run:?}"
-        );
-    }
-}
-
-#[test]
-fn the_known_failure_list_must_be_current() {
-    let run = |list: &str, on_odd, filter| {
-        let run = run_toy(
-            toy_suite().write("list", list),
-            on_odd,
-            &["--known-failures", "list", "--json", "--filter", filter],
-        );
-        (run.status, run.json())
-    };
-    let (status, report) = run("\u{feff}# Takes\r\n# two.\r\n  toy/*/o?d \r\n", ACCEPT, "*");
-    assert_eq!(
-        (status, statuses(&report)),
-        (0, vec!["passed", "known_failure", "passed"])
-    );
-    assert_eq!(report["cases"][1]["reason"], "Takes two.");
-
-    let (status, report) = run("toy/flag/odd", REFUSE, "*");
-    assert_eq!(
-        (status, statuses(&report)),
-        (1, vec!["passed", "unexpected_pass", "passed"])
-    );
-    let (status, report) = run("\ntoy/flag/gone # Renamed.", REFUSE, "*");
-    assert_eq!(
-        (status, &report["stale_entries"]),
-        (1, &json!([{"line": 2, "pattern": "toy/flag/gone"}]))
-    );
-    assert_eq!(run("toy/flag/generated-1-7", REFUSE, "*").0, 0);
-    assert_eq!(run("toy/*", ACCEPT, "*/after").0, 0);
-    assert_eq!(run("toy/flag/od", ACCEPT, "*").1["failed"], 1);
-}
-
-#[test]
-fn writing_the_list_keeps_its_reasons() {
-    let folder = toy_suite();
-    folder.write("list", "# Ours.\ntoy/flag/gone\ntoy/flag/after\n");
-    run_toy(&folder, ACCEPT, &["--write-known-failures", "list"]);
-    assert_eq!(
-        folder.read("list"),
-        "# Ours.\ntoy/flag/odd  # expected a refusal, but decoded it to 1\n"
-    );
-    assert_eq!(
-        run_toy(&folder, ACCEPT, &["--known-failures", "list"]).status,
-        0
-    );
-
-    folder.write("list", "*/odd # Mine.\n");
-    run_toy(&folder, ACCEPT, &["--write-known-failures", "list"]);
-    assert_eq!(folder.read("list"), "*/odd # Mine.\n");
-}
-
-#[test]
-fn junit_keeps_an_adapters_output_as_text() {
-    let folder = toy_suite();
-    run_toy(
-        &folder,
-        r"printf '<a>&\001\n'",
-        &["--junit", "out/report.xml"],
-    );
-    let xml = folder.read("out/report.xml");
-    assert!(
-        xml.contains(r#"tests="3""#) && xml.contains(r#"failures="1""#),
-        "{xml}"
-    );
-    assert!(xml.contains(r"&lt;a&gt;&amp;\u0001"), "{xml}");
-}
-
-#[test]
-fn exported_cases_are_the_listed_ones() {
-    let folder = Folder::new();
-    let filter = [
-        "conformance",
-        "--filter",
-        "aerbunny/jump",
-        "--filter",
-        "beta/tracker/slot-*",
-        "--exclude",
-        "*/empty",
-    ];
-    let listed = folder.run(&[&filter[..], &["--list"]].concat()).stdout;
-    assert!(
-        listed.contains("aerbunny/jump/jumping\n")
-            && listed.contains("/slot-31-float\n")
-            && !listed.contains("/empty\n")
-    );
-    assert_eq!(
-        folder
-            .run(&[&filter[..], &["--export", "out"]].concat())
-            .status,
-        0
-    );
-    assert_eq!(
-        folder
-            .run(&["conformance", "--vectors", "out", "--list"])
-            .stdout,
-        listed
-    );
-
-    let before = folder.read("out/aerbunny/jump.json");
-    assert_eq!(folder.run(&["conformance", "--export", "out"]).status, 2);
-    assert_eq!(folder.read("out/aerbunny/jump.json"), before);
-}
-
-/// The built-in adapter, but for requests that match `pattern`, which get `reply`.
-fn differential(folder: &Folder, codec: &str, pattern: &str, reply: &str) -> Output {
-    let script = format!(
-        r#"rm -f in out; mkfifo in out; "$MOBWIRE" adapter <in >out & exec 3>in 4<out
-        while read -r line; do
-          printf '%s\n' "$line" >&3; read -r reply <&4
-          case $line$reply in {pattern}) echo '{reply}';; *) printf '%s\n' "$reply";; esac
-        done"#
-    );
-    folder.write("adapter.sh", script);
-    let filter = format!("{codec}/generated-*");
-    folder.run(&[
-        "conformance",
-        "--differential",
-        "300",
-        "--filter",
-        &filter,
-        "--save",
-        "found",
-        "--json",
-        "--",
-        "sh",
-        "adapter.sh",
-    ])
-}
-
-#[test]
-fn a_disagreement_is_shrunk_to_a_ready_vector() {
-    let folder = Folder::new();
-    let report = differential(
-        &folder,
-        "beta/tracker",
-        r#"*decode*'"short"'*"#,
-        r#"{"error":"no shorts"}"#,
-    )
-    .json();
-    let found: Value = folder
-        .read("found/beta/tracker-seed-1.json")
-        .parse()
-        .unwrap();
-    assert_eq!(report["failed"], 3);
-    assert_eq!(found["cases"][0]["hex"], "2000007f");
-    assert_eq!(
-        found["cases"][0]["value"],
-        json!([{"slot": 0, "type": "short", "value": 0}])
-    );
-    assert_eq!(folder.run(&["conformance", "--vectors", "found"]).status, 0);
-    assert_eq!(
-        folder
-            .run(&[
-                "conformance",
-                "--vectors",
-                "found",
-                "--",
-                "sh",
-                "adapter.sh"
-            ])
-            .status,
-        1
-    );
-
-    let failed = report["cases"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .rfind(|case| case["status"] == "failed")
-        .unwrap();
-    let repeat: Vec<_> = failed["repeat"]
-        .as_str()
-        .unwrap()
-        .split(' ')
-        .skip(1)
-        .collect();
-    assert!(
-        folder
-            .run(&repeat)
-            .stdout
-            .contains(&failed["vector"].to_string())
-    );
-}
-
-#[test]
-fn leniency_is_a_fault_only_where_the_format_says_so() {
-    // Bytes after a handshake are `either`; bytes after a tracker are `invalid`.
-    let failed = |codec| {
-        differential(&Folder::new(), codec, "*'left over'*", r#"{"value":null}"#).json()["failed"]
+fn nbt_is_compared_as_a_tree() {
+    let (a, b) = ("0100016101", "020001620002");
+    let message = |tag: &str| format!("000000000000000001{tag}");
+    let value = |tag: &str| json!({"position": {"x": 0, "y": 0, "z": 0}, "block_entity_type": 1, "nbt": tag});
+    let stored = &format!("0a{b}{a}00");
+    let status = |subject: &str, decoded: &str, encoded: &str| {
+        let case = json!({"id": "a", "context": {"protocol": 767}, "hex": message(stored), "result": "valid", "value": value(stored)});
+        judge(
+            "codec",
+            subject,
+            case,
+            json!({"value": value(decoded)}),
+            json!({"hex": message(encoded)}),
+        )["status"]
             .take()
     };
-    assert_eq!(failed("osl/handshake"), 0);
-    assert_eq!(failed("beta/tracker"), 3);
-}
-
-#[test]
-fn the_built_in_codecs_agree_with_themselves_on_generated_messages() {
-    let run = mobwire(&[
-        "conformance",
-        "--differential",
-        "60",
-        "--filter",
-        "*/generated-*",
-    ]);
-    assert_eq!(run.status, 0, "{}", run.stdout);
+    let (sorted, short) = (&format!("0a{a}{b}00"), &format!("0a{a}00"));
+    assert_eq!(status("modern/block-entity-data", sorted, sorted), "passed");
+    assert_eq!(status("modern/block-entity-data", short, sorted), "failed");
+    assert_eq!(status("modern/block-entity-data", sorted, short), "failed");
+    // A payload is other people's bytes, whatever they spell.
+    assert_eq!(status("modern/custom-payload", stored, sorted), "failed");
 }

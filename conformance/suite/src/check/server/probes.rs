@@ -10,7 +10,7 @@ use super::Server;
 use super::visit::{Step, Visit};
 use crate::check::payloads::{CUT_HANDSHAKE, message, unheard};
 use crate::check::{Outcome, all, given};
-use mobwire_suite::runner::verdict::Verdict;
+use crate::runner::verdict::Verdict;
 
 const UNSOUND: &str = "the server does not keep an ordinary client";
 const DOWN: &str = "the server no longer lets a client in";

@@ -3,7 +3,8 @@
 use super::{Client, login, osl, retroapi, world};
 use crate::check::Rule;
 
-pub(crate) const RULES: &[Rule<Client>] = &[
+/// Every rule, in the order in which they are checked.
+pub const RULES: &[Rule<Client>] = &[
     Rule {
         id: "client/login/greeting",
         sentence: "A client opens with handshake_request.",

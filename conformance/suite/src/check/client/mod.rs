@@ -20,11 +20,11 @@ use mobwire::beta::{Dialect, Serverbound, ToServer};
 use mobwire::osl::{Connection, Listeners, ServerConnection};
 use mobwire::wire::EntityId;
 
-pub(crate) use rules::RULES;
+pub use rules::RULES;
 
 use super::link::Link;
 use super::{EYES, NO_LOGIN, Outcome, Peer, Settings, given, skip};
-use mobwire_suite::runner::verdict::Verdict;
+use crate::runner::verdict::Verdict;
 
 const PLAYER: EntityId = EntityId(1);
 /// Where the player's feet are put, give or take a step along x.
@@ -33,7 +33,7 @@ const LOST: &str = "the client was lost at an earlier rule";
 const GARBLED: &str = "the stream cannot be read";
 
 /// The client under test. A stage runs when a rule first needs it, and keeps its outcome.
-pub(crate) struct Client {
+pub struct Client {
     link: Link<ToServer>,
     osl: ServerConnection,
     settings: Settings,
@@ -59,7 +59,7 @@ pub(crate) struct Client {
 
 impl Client {
     /// Waits up to `patience` for a connection.
-    pub(crate) fn accept(
+    pub fn accept(
         listener: TcpListener,
         patience: Duration,
         settings: Settings,

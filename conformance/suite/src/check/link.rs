@@ -14,7 +14,7 @@ use mobwire::{Decode, Encode};
 
 use super::splitter::{Splitter, Supply};
 use super::{Outcome, failure};
-use mobwire_suite::runner::verdict::{Cause, Verdict};
+use crate::runner::verdict::{Cause, Verdict};
 
 /// A connection is read no further once it has brought this many bytes or packets.
 const MAX_BYTES: usize = 16 << 20;
