@@ -31,6 +31,7 @@
 //! | `std` (default) | `Error` into `io::Error`. Without it the crate needs only `alloc`. |
 //! | `zlib` | Modern frames and connections, with compression. |
 //! | `tokio` | tokio-util codecs: Beta's, and with `zlib` the modern one. |
+//! | `names` | The game's names for packets, items, entity types and their fields. |
 //! | `serde` | The conformance suite's JSON values, for self-describing formats. |
 //! | `arbitrary` | Generated messages, for fuzzing. |
 //!
@@ -65,4 +66,5 @@ pub use wire::{Decode, Encode, Error, ErrorKind, Layout};
 #[doc = include_str!("../../docs/guide-client.md")]
 #[doc = include_str!("../../docs/guide-server.md")]
 #[doc = include_str!("../../docs/formats/retroapi-channels.md")]
+#[doc = include_str!("../../docs/formats/modern-items.md")]
 mod manual {}

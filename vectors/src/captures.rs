@@ -44,5 +44,37 @@ pub const BETA_RETROAPI: Capture = capture!("beta-retroapi");
 pub const MODERN_763: Capture = capture!("modern-763");
 /// 1.21.1, with one return to configuration.
 pub const MODERN_767: Capture = capture!("modern-767");
-/// Every capture.
+/// Every capture that has raw streams.
 pub const ALL: [Capture; 4] = [BETA_VANILLA, BETA_RETROAPI, MODERN_763, MODERN_767];
+
+/// A scripted connection of one protocol, in which entities spawn, move, ride and go.
+/// `captures/lifecycle/README.md` says how it was made and what its record holds.
+#[derive(Clone, Copy, Debug)]
+pub struct Lifecycle {
+    /// The protocol's number.
+    pub protocol: i32,
+    /// Both directions, as a pcap file.
+    pub pcap: &'static [u8],
+    record: &'static str,
+}
+
+impl Lifecycle {
+    /// The counts of its `packets` by direction, state and name, and the `entities` at its end.
+    pub fn record(&self) -> Value {
+        serde_json::from_str(self.record).expect("an embedded record is JSON")
+    }
+}
+
+macro_rules! lifecycles {
+    ($($protocol:literal)*) => {
+        &[$(Lifecycle {
+            protocol: $protocol,
+            pcap: include_bytes!(concat!("../captures/lifecycle/", $protocol, ".pcap")),
+            record: include_str!(concat!("../captures/lifecycle/", $protocol, ".json")),
+        }),*]
+    };
+}
+
+/// One for each protocol.
+pub const LIFECYCLES: &[Lifecycle] =
+    lifecycles!(763 764 765 766 767 768 769 770 771 772 773 774 775 776 777);

@@ -67,8 +67,7 @@ fn shuffled() -> Vec<Vec<u8>> {
 pub fn run(table: &Table) {
     for (name, bodies) in [("10 entries", ten_entries()), ("shuffled", shuffled())] {
         for (way, read) in [
-            ("folded", fold_all as fn(&_, _) -> _),
-            ("lent", read_all::<true>),
+            ("lent", read_all::<true> as fn(&_, _) -> _),
             ("iterated", read_all::<false>),
         ] {
             let title = format!("Entity data, every value read, {way}: {name}");
@@ -86,10 +85,10 @@ pub fn run(table: &Table) {
         }
 
         table.race(
-            &format!("Entity data, every value read, folded: {name}"),
+            &format!("Entity data, every value read, iterated: {name}"),
             bodies.len(),
             Goal::None,
-            &mut || fold_all(black_box(&bodies), black_box(PROTOCOL)),
+            &mut || read_all::<false>(black_box(&bodies), black_box(PROTOCOL)),
             ("bare parser", &mut || {
                 bare::read_entity_data(black_box(&bodies))
             }),
@@ -114,19 +113,6 @@ pub fn run(table: &Table) {
             },
         );
     }
-}
-
-#[inline(never)]
-fn fold_all(bodies: &[Vec<u8>], protocol: Protocol) -> u64 {
-    let mut total = 0;
-    for body in bodies {
-        let add = |total: &mut u64, index: Slot, value: &Value<'_>| {
-            *total = sum!(*total, index.0, read(value));
-        };
-        let (entity_id, subtotal) = EntityData::fold(body, protocol, 0, add).unwrap();
-        total = sum!(total, entity_id.0, subtotal);
-    }
-    total
 }
 
 /// Through `for_each` if `LENT`, and otherwise through the iterator.

@@ -15,7 +15,7 @@ pub struct BlockEntityData<'a> {
     /// Its type's registry id.
     #[wire(form = VarInt)]
     pub block_entity_type: i32,
-    /// A compound under `Root::from(protocol)`. As a packet, only protocol 763 may have none.
+    /// A compound under `Root::from(protocol)`. As a packet, it may be missing up to protocol 765.
     #[wire(form = CompoundTag(protocol))]
     pub nbt: Option<Nbt<'a>>,
 }

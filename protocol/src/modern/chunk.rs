@@ -1,11 +1,14 @@
 //! Chunk Data, read as far as is needed to find its block entities.
 
-use super::{BlockEntityData, BlockPos, Protocol, shape::Span, tables};
+use super::layouts::packets::{HEIGHTMAPS, LIGHT};
+use super::{BlockEntityData, BlockPos, Protocol, bound::Span};
 use crate::wire::nbt::{Nbt, OrEnd, Root};
 use crate::wire::{AtMost, Blob, Counted, List, VarInt, Verdict};
 use crate::{ErrorKind, Layout, model};
 
 /// A chunk with its light. It is how a player who comes late learns of the block entities there.
+///
+/// Its sections hold one protocol's block ids, so a decoded chunk is refused by any other.
 #[model]
 #[derive(Layout)]
 #[wire(form(protocol: Protocol))]
@@ -16,18 +19,22 @@ pub struct ChunkData<'a> {
     /// South, in chunks.
     #[wire(check = has_block_coordinates(*z))]
     pub z: i32,
-    /// Checked, and kept as they came: a compound, or from protocol 775 a list.
-    #[wire(form = Span(protocol.0.heightmaps, protocol.into()))]
+    /// Checked, and kept as they came: a compound, or from protocol 770 a list.
+    #[wire(form = Span(&HEIGHTMAPS, protocol))]
     pub heightmaps: Blob<'a>,
     /// The blocks and biomes, unread: up to 2,097,152 bytes.
     #[wire(form = AtMost(2_097_152, VarInt))]
     pub sections: Blob<'a>,
     /// The block entities, placed within the chunk. See also [`placed`](Self::placed).
-    #[wire(form = Counted(VarInt, protocol))]
+    #[wire(form = Counted(VarInt, protocol), check = is_for(block_entities.wire_form(), protocol))]
     pub block_entities: List<'a, ChunkBlockEntity<'a>, Protocol>,
     /// Checked, and kept as it came.
-    #[wire(form = Span(tables::LIGHT, protocol.into()))]
+    #[wire(form = Span(&LIGHT, protocol))]
     pub light: Blob<'a>,
+}
+
+fn is_for(decoded_in: Option<&Protocol>, protocol: Protocol) -> Verdict {
+    decoded_in.map_or(Ok(()), |own| own.ensure_same(protocol))
 }
 
 /// Further out, the game's block coordinates wrap.

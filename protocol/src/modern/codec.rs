@@ -5,6 +5,7 @@ use std::io;
 use bytes::{Buf, Bytes, BytesMut};
 use tokio_util::codec;
 
+use super::sizing::SharedSizer;
 use super::{Connection, Message, Packet};
 use crate::wire::Direction;
 
@@ -52,12 +53,21 @@ impl Codec {
 }
 
 /// A [`Packet`] that can be kept and shared. A body that was not compressed is not copied.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct OwnedPacket {
-    /// With an empty body.
+    /// With an empty body and no sizer.
     head: Packet<'static>,
     body: Bytes,
+    sizer: Option<SharedSizer>,
 }
+
+impl PartialEq for OwnedPacket {
+    fn eq(&self, other: &Self) -> bool {
+        self.packet() == other.packet()
+    }
+}
+
+impl Eq for OwnedPacket {}
 
 impl OwnedPacket {
     /// The packet, borrowed from this.
@@ -65,6 +75,7 @@ impl OwnedPacket {
     pub fn packet(&self) -> Packet<'_> {
         Packet {
             body: &self.body,
+            sizer: self.sizer.as_ref().map(SharedSizer::get),
             ..self.head
         }
     }
@@ -92,6 +103,7 @@ impl codec::Decoder for Codec {
         let (head, size) = (
             Packet {
                 body: &[],
+                sizer: None,
                 ..packet
             },
             packet.body.len(),
@@ -104,8 +116,8 @@ impl codec::Decoder for Codec {
             buffer.advance(consumed - size);
             buffer.split_to(size)
         };
-        let body = body.freeze();
-        Ok(Some(OwnedPacket { head, body }))
+        let (body, sizer) = (body.freeze(), self.connection.sizer.clone());
+        Ok(Some(OwnedPacket { head, body, sizer }))
     }
 
     fn decode_eof(&mut self, buffer: &mut BytesMut) -> io::Result<Option<OwnedPacket>> {
@@ -140,6 +152,6 @@ impl codec::Encoder<Packet<'_>> for Codec {
 
     #[inline]
     fn encode(&mut self, packet: Packet<'_>, out: &mut BytesMut) -> io::Result<()> {
-        self.encode((packet.id, packet.body), out)
+        Ok((self.connection).forward(self.incoming.reversed(), &packet, out)?)
     }
 }

@@ -2,14 +2,14 @@
 
 use alloc::borrow::Cow;
 
-use super::Protocol;
+use super::{Feature, Protocol};
 use crate::wire::nbt::{Nbt, Root};
 use crate::wire::{Blob, Parsed, Sink, Trace, Utf8, Verdict};
 use crate::{ErrorKind, Layout};
 
 const JSON: Utf8 = Utf8::at_most(262_144);
 
-/// A text component as it travels: JSON in protocol 763, and NBT later. What it says is not
+/// A text component as it travels: JSON up to protocol 764, and NBT later. What it says is not
 /// interpreted.
 // Not an enum, so that every value of entity data is dropped by the same few instructions, which
 // the compiler then inlines.
@@ -21,7 +21,7 @@ pub struct Component<'a> {
 }
 
 impl<'a> Component<'a> {
-    /// For protocol 763: up to 262,144 UTF-16 units.
+    /// For protocols 763 and 764: up to 262,144 UTF-16 units.
     pub fn from_json(json: impl Into<Cow<'a, str>>) -> Self {
         let bytes = match json.into() {
             Cow::Borrowed(json) => json.into(),
@@ -79,7 +79,7 @@ impl<'a> Component<'a> {
 
 impl<'a> Layout<'a, Protocol> for Component<'a> {
     fn parse(input: &'a [u8], protocol: Protocol, trace: &mut impl Trace) -> Parsed<'a, Self> {
-        if protocol.0.text_is_nbt {
+        if protocol.has(Feature::NBT_TEXT) {
             let (rest, nbt) = Nbt::parse(input, Root::NAMELESS_ANY, trace)?;
             return Ok((rest, Self::from_nbt(nbt)));
         }
@@ -88,11 +88,11 @@ impl<'a> Layout<'a, Protocol> for Component<'a> {
     }
 
     fn write(&self, out: &mut impl Sink, protocol: Protocol) -> Verdict {
-        match (self.json(), self.nbt(), protocol.0.text_is_nbt) {
+        match (self.json(), self.nbt(), protocol.has(Feature::NBT_TEXT)) {
             (Some(json), _, false) => JSON.write_str(json, out),
             (_, Some(nbt), true) => nbt.write(out, Root::NAMELESS_ANY),
             _ => Err(ErrorKind::Invalid {
-                reason: "text is JSON in protocol 763 and NBT later",
+                reason: "text is JSON up to protocol 764 and NBT later",
             }),
         }
     }

@@ -1,9 +1,11 @@
 //! A connection from socket bytes: frames under the eye of a follower.
 
-use alloc::vec::Vec;
+use alloc::{sync::Arc, vec::Vec};
 
-use super::frame::{Decoder, Encoder, Frame, Limits};
-use super::{Follower, Kind, Message, Packet, State};
+use super::frame::{Decoder, Encoder, Frame, Limits, Strictness};
+use super::message::Context;
+use super::sizing::SharedSizer;
+use super::{CustomPayload, Feature, Follower, Kind, Message, Opaque, Packet, State};
 use crate::wire::{Buffer, Direction, VarInt};
 use crate::{Decode, Error, ErrorKind};
 
@@ -40,6 +42,8 @@ pub struct Connection {
     encoder: Encoder,
     /// Whether what the server has said must still be [inferred](Self::inferring).
     infers: bool,
+    pub(super) sizer: Option<SharedSizer>,
+    has_unmodded_caps: bool,
     /// The body being encoded, kept for its allocation.
     body: Vec<u8>,
 }
@@ -65,6 +69,25 @@ impl Connection {
         Self {
             decoder: Decoder::with_limits(limits),
             encoder: Encoder::with_limits(limits),
+            ..self
+        }
+    }
+
+    /// With a [`Sizer`](super::Sizer) for mods' serializers, item components and particles. Its
+    /// packets then read their messages with it.
+    pub fn with_sizer(
+        self,
+        sizer: impl Fn(Opaque, &[u8]) -> Option<usize> + Send + Sync + 'static,
+    ) -> Self {
+        let sizer = Some(SharedSizer(Arc::new(sizer)));
+        Self { sizer, ..self }
+    }
+
+    /// Refuses, in both directions, a Custom Payload that a game with no mods would: one past
+    /// 1,048,576 bytes to the client or 32,767 to the server.
+    pub fn with_unmodded_caps(self) -> Self {
+        Self {
+            has_unmodded_caps: true,
             ..self
         }
     }
@@ -117,46 +140,39 @@ impl Connection {
             return Ok(None);
         }
         self.follower.ensure_readable(direction)?;
+        self.decoder.strictness = Strictness::of(direction, self.follower.protocol());
         let next = (self.decoder).next_frame(input, self.follower.threshold.is_some())?;
         // Only now, or the verdict would depend on whether empty frames came in the same piece.
         self.refuse_legacy_ping(input.starts_with(LEGACY_PING))?;
         let Some((sent, content)) = next else {
             return Ok(None);
         };
-        let (packet, frame) = if self.infers {
-            self.open_inferring(direction, sent, content)?
-        } else {
-            let least = least_compressed(&self.follower, direction);
-            let frame = self.decoder.open(sent, content, least)?;
-            let packet = self.follower.follow(direction, frame.id, frame.body)?;
-            (packet, frame)
-        };
-        *input = &input[sent.len()..];
-        Ok(Some((packet, frame)))
-    }
-
-    /// It works on a copy of the follower, so that an error leaves no guess behind.
-    #[cold]
-    #[inline(never)]
-    fn open_inferring<'a>(
-        &'a mut self,
-        direction: Direction,
-        sent: &'a [u8],
-        content: &'a [u8],
-    ) -> Result<(Packet<'a>, Frame<'a>), Error> {
-        let mut follower = self.follower;
-        if follower.threshold.is_none() && self.looks_compressed(direction, sent, content) {
-            follower.threshold = Some(0);
+        // An error leaves no guess behind.
+        let mut guess = self.infers.then_some(self.follower);
+        if let Some(guess) = &mut guess
+            && guess.threshold.is_none()
+            && self.looks_compressed(direction, sent, content)
+        {
+            guess.threshold = Some(0);
         }
-        let least = least_compressed(&follower, direction);
-        let frame = self.decoder.open(sent, content, least)?;
-        infer_play(&mut follower, direction, &frame)?;
+        let follower = guess.as_mut().unwrap_or(&mut self.follower);
+        let frame = self.decoder.open(sent, content, follower.threshold)?;
+        if self.infers {
+            infer_play(follower, direction, &frame)?;
+        }
+        if self.has_unmodded_caps {
+            check_caps(follower, direction, frame.id, frame.body)?;
+        }
         let packet = follower.follow(direction, frame.id, frame.body)?;
-        // Compression starts only in login, and a frame that starts with zero settles nothing.
-        self.infers = follower.state(direction) <= State::Login
-            || content[0] == 0 && follower.threshold.is_none();
-        self.follower = follower;
-        Ok((packet, frame))
+        if let Some(guess) = guess {
+            // Compression starts only in login, and a frame that starts with zero settles nothing.
+            self.infers = guess.state(direction) <= State::Login
+                || content[0] == 0 && guess.threshold.is_none();
+            self.follower = guess;
+        }
+        *input = &input[sent.len()..];
+        let sizer = self.sizer.as_ref().map(SharedSizer::get);
+        Ok(Some((Packet { sizer, ..packet }, frame)))
     }
 
     /// For the end of a direction: fails if `rest`, the bytes not consumed, is the start of a frame.
@@ -180,11 +196,32 @@ impl Connection {
         };
         let mut body = core::mem::take(&mut self.body);
         body.clear();
+        let context = Context {
+            direction,
+            state: self.follower.state(direction),
+            protocol: self.follower.protocol(),
+            sizer: self.sizer.as_ref().map(SharedSizer::get),
+        };
         let outcome = message
-            .encode(&mut body, direction, self.follower.protocol())
+            .encode(&mut body, context)
             .and_then(|()| self.encode_raw(direction, id, &body, out));
         self.body = body;
         outcome
+    }
+
+    /// [`encode`](Self::encode), for a packet of another connection. One of another protocol is
+    /// refused, since its id and its body would mean something else.
+    #[inline]
+    pub fn forward(
+        &mut self,
+        direction: Direction,
+        packet: &Packet<'_>,
+        out: &mut impl Buffer,
+    ) -> Result<(), Error> {
+        if let (Some(theirs), Some(own)) = (packet.protocol, self.follower.protocol()) {
+            (theirs.ensure_same(own)).map_err(|kind| Error::new(kind, 0, "packet"))?;
+        }
+        self.encode_raw(direction, packet.id, packet.body, out)
     }
 
     /// [`encode`](Self::encode), for any id and a body that is already encoded.
@@ -197,6 +234,9 @@ impl Connection {
         body: &[u8],
         out: &mut impl Buffer,
     ) -> Result<(), Error> {
+        if self.has_unmodded_caps {
+            check_caps(&self.follower, direction, id, body)?;
+        }
         self.follower.follow_sent(
             (direction, id, body),
             #[inline(always)]
@@ -239,12 +279,17 @@ impl Connection {
     }
 }
 
-/// The size below which the reader of that direction refuses a compressed packet.
-#[inline(always)]
-fn least_compressed(follower: &Follower, direction: Direction) -> Option<usize> {
-    let is_checked = direction == Direction::Serverbound
-        || (follower.protocol()).is_none_or(|protocol| protocol.0.client_checks_threshold);
-    (follower.threshold).map(|threshold| if is_checked { threshold } else { 0 })
+#[cold]
+fn check_caps(
+    follower: &Follower,
+    direction: Direction,
+    id: i32,
+    body: &[u8],
+) -> Result<(), Error> {
+    match follower.kind_of(direction, id) {
+        Some(Kind::CustomPayload) => CustomPayload::decode_with(body, direction).map(drop),
+        _ => Ok(()),
+    }
 }
 
 /// In protocol 763 the client enters play without a word.
@@ -262,7 +307,7 @@ fn infer_play(
         let protocol = follower
             .supported()
             .map_err(|kind| Error::new(kind, 0, ""))?;
-        if !protocol.0.has_configuration {
+        if !protocol.has(Feature::CONFIGURATION) {
             follower.enter_play();
         }
     }

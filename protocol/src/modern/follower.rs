@@ -2,9 +2,9 @@
 
 use core::fmt;
 
-use super::ids::{self, Ids};
-use super::{Handshake, Intent, Kind, Packet, Protocol, SetCompression};
-use crate::wire::Direction::{self, Clientbound, Serverbound};
+use super::version::PacketIds;
+use super::{Feature, Handshake, Intent, Kind, Packet, Protocol, SetCompression};
+use crate::wire::Direction::{self, Clientbound};
 use crate::{Decode, Error, ErrorKind, model};
 
 /// Which set of packets one direction of a connection uses.
@@ -17,7 +17,7 @@ pub enum State {
     Status,
     /// Authentication, compression and mods' queries.
     Login,
-    /// Registries and channels, from protocol 767.
+    /// Registries and channels, from protocol 764.
     Configuration,
     /// The game.
     Play,
@@ -26,6 +26,8 @@ pub enum State {
 }
 
 impl State {
+    pub(super) const COUNT: usize = Self::Closed as usize + 1;
+
     /// The name in JSON.
     pub const fn name(self) -> &'static str {
         match self {
@@ -181,6 +183,7 @@ impl Follower {
             id,
             kind: self.kind_of(direction, id),
             body,
+            sizer: None,
         })
     }
 
@@ -198,13 +201,11 @@ impl Follower {
         Err(Error::new(ErrorKind::Invalid { reason }, 0, ""))
     }
 
+    /// An unknown protocol does not get past login, whose ids have never moved.
     #[inline(always)]
-    fn ids(&self, direction: Direction) -> &'static Ids {
-        match (self.state(direction), direction, self.protocol) {
-            (State::Play, Clientbound, Ok(protocol)) => protocol.0.clientbound_play,
-            (State::Play, Serverbound, Ok(protocol)) => protocol.0.serverbound_play,
-            (state, ..) => ids::before_play(state, direction, self.protocol()),
-        }
+    fn ids(&self, direction: Direction) -> &'static PacketIds {
+        let protocol = self.protocol.unwrap_or(Protocol::LATEST);
+        PacketIds::of(protocol, self.state(direction), direction)
     }
 
     #[cold]
@@ -236,7 +237,12 @@ impl Follower {
             Kind::EncryptionRequest | Kind::EncryptionResponse => self.encrypted[side] = true,
             Kind::LoginStart => self.has_started_login = true,
             Kind::Disconnect => self.states[side] = State::Closed,
-            Kind::LoginSuccess if self.supported().map_err(refuse)?.0.has_configuration => {
+            Kind::LoginSuccess
+                if self
+                    .supported()
+                    .map_err(refuse)?
+                    .has(Feature::CONFIGURATION) =>
+            {
                 self.states[side] = State::Configuration;
             }
             Kind::LoginSuccess => self.enter_play(),
@@ -254,7 +260,7 @@ impl Follower {
         self.protocol = Protocol::try_from(handshake.protocol).or(Err(Some(handshake.protocol)));
         if self
             .protocol
-            .is_ok_and(|protocol| !protocol.0.has_configuration)
+            .is_ok_and(|protocol| !protocol.has(Feature::TRANSFERS))
         {
             let reason = "this protocol has no transfers";
             ErrorKind::ensure(handshake.intent != Intent::TRANSFER, reason)?;

@@ -1,7 +1,7 @@
 //! The packets by which an entity appears, mounts and goes.
 
-use super::{Motion, Protocol, Uuid};
-use crate::wire::{Angle, Counted, Double, EntityId, List, Parsed, Sink, Trace, VarInt, Verdict};
+use super::{Angle, Feature, Motion, Protocol, Uuid};
+use crate::wire::{Counted, Double, EntityId, List, Parsed, Sink, Trace, VarInt, Verdict};
 use crate::{Layout, model};
 
 /// An entity comes into view. Its [`EntityData`](super::EntityData) follows in the same bundle.
@@ -28,7 +28,7 @@ pub struct SpawnEntity {
     pub head_yaw: Angle,
     /// Its meaning depends on the type.
     pub data: i32,
-    /// Last on the wire up to protocol 769, and after `z` from 775.
+    /// Last on the wire up to protocol 772, and then after `z`.
     pub velocity: Motion,
 }
 
@@ -40,7 +40,7 @@ macro_rules! spawn_layout {
             #[inline]
             fn parse(input: &'a [u8], protocol: Protocol, trace: &mut impl Trace) -> Parsed<'a, Self> {
                 $(let (input, $before) = trace.field(stringify!($before), input, $before_form)?;)*
-                let (input, early) = match protocol.0.packs_velocity {
+                let (input, early) = match protocol.has(Feature::PACKED_VELOCITY) {
                     true => trace.field("velocity", input, protocol).map(|(rest, early)| (rest, Some(early)))?,
                     false => (input, None),
                 };
@@ -55,11 +55,11 @@ macro_rules! spawn_layout {
             #[inline]
             fn write(&self, out: &mut impl Sink, protocol: Protocol) -> Verdict {
                 $(out.field(stringify!($before), &self.$before, $before_form)?;)*
-                if protocol.0.packs_velocity {
+                if protocol.has(Feature::PACKED_VELOCITY) {
                     out.field("velocity", &self.velocity, protocol)?;
                 }
                 $(out.field(stringify!($after), &self.$after, $after_form)?;)*
-                if !protocol.0.packs_velocity {
+                if !protocol.has(Feature::PACKED_VELOCITY) {
                     out.field("velocity", &self.velocity, protocol)?;
                 }
                 Ok(())

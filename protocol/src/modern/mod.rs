@@ -10,6 +10,7 @@
 //! read from the game's code and from other implementations. No game was run.
 
 mod block_entity;
+mod bound;
 mod chunk;
 #[cfg(all(feature = "tokio", feature = "zlib"))]
 mod codec;
@@ -18,18 +19,20 @@ mod component;
 mod connection;
 pub mod entity_data;
 mod follower;
+mod forms;
 #[cfg(feature = "zlib")]
 pub mod frame;
-mod ids;
+pub mod item;
+mod layouts;
 mod lifetime;
+mod login;
+mod message;
 mod motion;
 mod packet;
 mod payload;
-mod protocol;
-mod shape;
 mod sizing;
-mod tables;
 mod units;
+mod version;
 
 pub use block_entity::BlockEntityData;
 pub use chunk::{ChunkBlockEntity, ChunkData};
@@ -40,10 +43,20 @@ pub use component::Component;
 pub use connection::Connection;
 pub use entity_data::{EntityData, Modern};
 pub use follower::{Follower, State};
+pub use item::ItemStack;
 pub use lifetime::{RemoveEntities, SetPassengers, SpawnEntity};
-pub use motion::{Motion, PackedVelocity};
-pub use packet::{Handshake, Intent, Kind, Message, Packet, SetCompression};
+pub use login::{
+    CookieRequest, CookieResponse, Disconnect, EncryptionRequest, EncryptionResponse, Handshake,
+    Intent, LoginAnswer, LoginQuery, LoginStart, LoginSuccess, Property, SetCompression,
+    StatusResponse,
+};
+pub use message::{Kind, Message};
+pub use motion::{Angle, Motion, PackedVelocity};
+pub use packet::Packet;
 pub use payload::{CustomPayload, DataLimit, Discriminator, ForgeMessage};
-pub use protocol::Protocol;
 pub use sizing::{Opaque, Sizer, Sizing};
 pub use units::{BlockPos, Uuid};
+pub use version::{Feature, Protocol};
+
+/// The most bytes that the game lets a packet have, with its id and once inflated.
+pub const MAX_PACKET_SIZE: usize = 8 << 20;

@@ -1,8 +1,33 @@
-//! An entity's velocity in its two encodings.
+//! An entity's angles, and its velocity in its two encodings.
 
-use super::Protocol;
+use super::{Feature, Protocol};
 use crate::wire::{Parsed, Sink, Trace, VarInt, Velocity, Verdict};
 use crate::{ErrorKind, Layout, model};
+
+/// An angle in 1/256 turn. It rounds down, where [Beta's](crate::beta::Angle) rounds toward zero.
+#[model]
+#[derive(Copy, Default, Hash, Layout)]
+pub struct Angle(
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::wire::Unit::angle"))] pub i8,
+);
+
+impl Angle {
+    /// Rounds down and drops whole turns. Refuses NaN, and what lies beyond about ±3,000,000,000
+    /// degrees.
+    #[inline]
+    pub fn from_degrees(degrees: f32) -> Result<Self, ErrorKind> {
+        let toward_zero = crate::wire::Angle::from_degrees(degrees)?.0;
+        let scaled = degrees * 256.0 / 360.0;
+        let has_risen = scaled < scaled as i32 as f32;
+        Ok(Self(toward_zero.wrapping_sub(has_risen.into())))
+    }
+
+    /// From -180 up to 180.
+    #[inline]
+    pub fn to_degrees(self) -> f32 {
+        crate::wire::Angle(self.0).to_degrees()
+    }
+}
 
 /// The velocity in a [`SpawnEntity`](super::SpawnEntity), as its protocol holds it.
 #[model]
@@ -12,9 +37,9 @@ use crate::{ErrorKind, Layout, model};
     serde(untagged, expecting = "expected {x, y, z}, {x, y, z, scale} or null")
 )]
 pub enum Motion {
-    /// Up to protocol 769.
+    /// Up to protocol 772.
     Shorts(Velocity),
-    /// From protocol 775. `None`, one zero byte, is at rest.
+    /// From protocol 773. `None`, one zero byte, is at rest.
     Packed(Option<PackedVelocity>),
 }
 
@@ -22,7 +47,7 @@ impl Motion {
     /// Rounds x, y and z as that protocol's sender does. Refuses NaN, the infinities, and a speed
     /// too great to pack.
     pub fn from_blocks_per_tick(velocity: [f64; 3], protocol: Protocol) -> Result<Self, ErrorKind> {
-        if protocol.0.packs_velocity {
+        if protocol.has(Feature::PACKED_VELOCITY) {
             PackedVelocity::pack(velocity).map(Self::Packed)
         } else {
             Velocity::from_blocks_per_tick(velocity).map(Self::Shorts)
@@ -121,7 +146,7 @@ impl<'a> Layout<'a> for PackedVelocity {
 impl<'a> Layout<'a, Protocol> for Motion {
     #[inline]
     fn parse(input: &'a [u8], protocol: Protocol, trace: &mut impl Trace) -> Parsed<'a, Self> {
-        if !protocol.0.packs_velocity {
+        if !protocol.has(Feature::PACKED_VELOCITY) {
             return Velocity::parse(input, (), trace)
                 .map(|(rest, axes)| (rest, Self::Shorts(axes)));
         }
@@ -134,12 +159,12 @@ impl<'a> Layout<'a, Protocol> for Motion {
 
     #[inline]
     fn write(&self, out: &mut impl Sink, protocol: Protocol) -> Verdict {
-        match (self, protocol.0.packs_velocity) {
+        match (self, protocol.has(Feature::PACKED_VELOCITY)) {
             (Self::Shorts(velocity), false) => velocity.write(out, ()),
             (Self::Packed(Some(packed)), true) => packed.write(out, ()),
             (Self::Packed(None), true) => 0_u8.write(out, ()),
             _ => Err(ErrorKind::Invalid {
-                reason: "a velocity is three shorts up to protocol 769 and packed later",
+                reason: "a velocity is three shorts up to protocol 772 and packed later",
             }),
         }
     }

@@ -1,6 +1,6 @@
 //! Custom Payload: a mod's own message on a named channel.
 
-use super::Protocol;
+use super::{Feature, Protocol};
 use crate::wire::{
     AtMost, Blob, Direction, Identifier, IdentifierRules, Parsed, Rest, Sink, Trace, VarInt,
     Verdict,
@@ -9,7 +9,7 @@ use crate::{ErrorKind, Layout, model};
 
 /// A message on a channel. It is the same in every protocol, in play and in configuration.
 ///
-/// Its form is the [`Direction`], which sets the game's cap on the data, or a [`DataLimit`].
+/// Its form is a [`DataLimit`], or the [`Direction`] for the caps of a game with no mods.
 #[model]
 #[derive(Layout)]
 #[wire(form(limit: DataLimit))]
@@ -22,10 +22,21 @@ pub struct CustomPayload<'a> {
     pub data: Blob<'a>,
 }
 
-/// The most bytes of data in a [`CustomPayload`]. After 1.20.1 a mod that registers a codec for its
-/// channel is not bound by the game's caps, and may need its own.
+/// The most bytes of data in a [`CustomPayload`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DataLimit(pub usize);
+
+impl DataLimit {
+    /// What a receiver with mods takes. After 1.20.1 the game's caps bind only channels that it has
+    /// not registered, and so nothing but the size of a packet bounds the others.
+    #[inline]
+    pub fn of(direction: Direction, protocol: Protocol) -> Self {
+        match protocol.has(Feature::REGISTERED_PAYLOADS) {
+            true => Self(super::MAX_PACKET_SIZE),
+            false => direction.into(),
+        }
+    }
+}
 
 /// The game's caps: 1,048,576 bytes to the client and 32,767 to the server.
 impl From<Direction> for DataLimit {
@@ -76,7 +87,10 @@ pub enum Discriminator {
 
 impl From<Protocol> for Discriminator {
     fn from(protocol: Protocol) -> Self {
-        protocol.0.discriminator
+        match protocol.has(Feature::FORGE_VAR_INT) {
+            true => Self::VarInt,
+            false => Self::Byte,
+        }
     }
 }
 

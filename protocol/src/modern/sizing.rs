@@ -4,30 +4,55 @@ use core::fmt;
 
 use super::Protocol;
 use crate::ErrorKind;
-use crate::wire::{Parsed, take};
+use crate::wire::shape::{Catalog, Field, Scope, Shape};
 
-/// Data in [entity data](super::entity_data) that this crate cannot size, with the id before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A mod's data, which this crate cannot size, with the id before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Opaque {
     /// The value of a mod's serializer. Forge and NeoForge number them from 256.
     Serializer(i32),
-    /// The data of a component added to an item stack.
+    /// The data of a component added to an item stack. The game's own are asked about too, in case
+    /// a mod has taken their ids: answer `None` for them.
     Component(i32),
     /// The data of a mod's particle type.
     Particle(i32),
 }
 
+impl Opaque {
+    pub(super) fn in_catalog(catalog: Catalog, id: i32) -> Self {
+        match catalog {
+            Catalog::Components => Self::Component(id),
+            Catalog::Particles => Self::Particle(id),
+        }
+    }
+
+    /// The error for data that nobody can size.
+    pub(super) fn refusal(self) -> ErrorKind {
+        let (what, found) = match self {
+            Self::Serializer(id) => ("serializer", id),
+            Self::Component(id) => ("item component", id),
+            Self::Particle(id) => ("particle type", id),
+        };
+        match found {
+            0.. => ErrorKind::Unsized { what, found },
+            _ => ErrorKind::unknown(what, found),
+        }
+    }
+}
+
 /// Gives the length of the [`Opaque`] data at the front of the bytes, or `None` if it cannot.
 ///
-/// It is asked again whenever the entries are read, and must give the same answer each time.
+/// It is asked again whenever the value is read, and must give the same answer each time, whatever
+/// follows the data.
 pub type Sizer<'s> = dyn Fn(Opaque, &[u8]) -> Option<usize> + Sync + 's;
 
-/// The form of [`EntityData`](super::EntityData) where a bare [`Protocol`] is not enough.
+/// A [`Protocol`] and what the caller knows of mods' data: the form of entity data, item stacks and
+/// particles where the bare protocol is not enough.
 #[derive(Clone, Copy)]
 pub struct Sizing<'s> {
     pub(super) protocol: Protocol,
-    sizer: Option<&'s Sizer<'s>>,
+    pub(super) sizer: Option<&'s Sizer<'s>>,
     pub(super) keeps_tail: bool,
 }
 
@@ -61,18 +86,39 @@ impl<'s> Sizing<'s> {
         }
     }
 
-    /// Takes as many bytes as the caller says that `opaque` has.
-    pub(super) fn take(self, opaque: Opaque, input: &[u8]) -> Parsed<'_, &[u8]> {
-        let (what, found) = match opaque {
-            Opaque::Serializer(id) => ("serializer", id),
-            Opaque::Component(id) => ("item component", id),
-            Opaque::Particle(id) => ("particle type", id),
-        };
-        if found < 0 {
-            return Err(ErrorKind::unknown(what, found).into());
+    /// The protocol.
+    #[inline]
+    pub const fn protocol(self) -> Protocol {
+        self.protocol
+    }
+
+    /// What the caller says of the data at the front of `input`. No type has a negative id.
+    #[inline]
+    pub(super) fn size(self, opaque: Opaque, input: &[u8]) -> Option<usize> {
+        let (Opaque::Serializer(id) | Opaque::Component(id) | Opaque::Particle(id)) = opaque;
+        self.sizer.filter(|_| id >= 0)?(opaque, input)
+    }
+}
+
+impl<'s> Scope<'s> for Sizing<'s> {
+    #[inline]
+    fn version(&self) -> u16 {
+        self.protocol.number
+    }
+
+    /// What the caller has sized has no name, and is its bytes.
+    #[inline]
+    fn entry(&self, catalog: Catalog, id: i32, input: &[u8]) -> Result<Field<'s>, ErrorKind> {
+        let (opaque, own) = (
+            Opaque::in_catalog(catalog, id),
+            self.protocol.layout(catalog, id),
+        );
+        if (own.is_none() || catalog == Catalog::Components)
+            && let Some(size) = self.size(opaque, input)
+        {
+            return Ok(Field::new("", Shape::Bytes(size)));
         }
-        let size = self.sizer.and_then(|sizer| sizer(opaque, input));
-        take(input, size.ok_or(ErrorKind::Unsized { what, found })?)
+        own.copied().ok_or_else(|| opaque.refusal())
     }
 }
 
@@ -97,5 +143,24 @@ impl fmt::Debug for Sizing<'_> {
             .field("protocol", &self.protocol)
             .field("keeps_tail", &self.keeps_tail)
             .finish_non_exhaustive()
+    }
+}
+
+/// A [`Sizer`] that an owner keeps.
+#[derive(Clone)]
+pub(super) struct SharedSizer(pub(super) alloc::sync::Arc<SentSizer>);
+
+type SentSizer = dyn Fn(Opaque, &[u8]) -> Option<usize> + Send + Sync;
+
+impl SharedSizer {
+    #[inline]
+    pub(super) fn get(&self) -> &Sizer<'_> {
+        &*self.0
+    }
+}
+
+impl fmt::Debug for SharedSizer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Sizer")
     }
 }

@@ -1,6 +1,6 @@
 //! Small values that several packets hold.
 
-use super::Protocol;
+use super::{Feature, Protocol};
 use crate::wire::nbt::{Nbt, OrEnd};
 use crate::wire::{Parsed, Sink, Trace, Utf8, Verdict, take};
 use crate::{ErrorKind, Layout};
@@ -115,7 +115,7 @@ impl CompoundTag {
     #[inline]
     fn check(self, tag: Option<&Nbt<'_>>) -> Verdict {
         ErrorKind::ensure(
-            tag.is_some() || self.0.0.tag_is_optional,
+            tag.is_some() || !self.0.has(Feature::TRUSTED_TAGS),
             "this protocol needs a compound here; an empty one is 0a00",
         )
     }

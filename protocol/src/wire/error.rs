@@ -112,6 +112,13 @@ pub enum ErrorKind {
         /// The id.
         found: i32,
     },
+    /// Bytes whose meaning depends on the protocol were to be sent on another.
+    OtherProtocol {
+        /// The protocol that they were read or built for.
+        made_for: u16,
+        /// The protocol that they were to be sent on.
+        sent_on: u16,
+    },
     /// A number is not the one that the format or an earlier field calls for.
     Mismatch {
         /// The number.
@@ -215,6 +222,12 @@ impl fmt::Display for ErrorKind {
             Self::Unknown { what, found } => write!(f, "unknown {what} {found} ({found:#04x})"),
             Self::Unsized { what, found } => {
                 write!(f, "the data of {what} {found} cannot be sized")
+            }
+            Self::OtherProtocol { made_for, sent_on } => {
+                write!(
+                    f,
+                    "bytes of protocol {made_for} would mean something else in {sent_on}"
+                )
             }
             Self::Mismatch { found, expected } => write!(f, "found {found}, expected {expected}"),
             Self::OutOfRange { found, min, max } => {

@@ -118,6 +118,22 @@ impl IdentifierRules {
         )
     }
 
+    /// Reads an identifier as a plain `&str`.
+    #[inline]
+    pub fn parse_str(self, input: &[u8]) -> Parsed<'_, &str> {
+        let (rest, name) = self.string().parse_str(input).map_err(|error| {
+            // Java reads U+FFFD, which no identifier may hold, so this is no mere loss.
+            error.map(|kind| match kind {
+                ErrorKind::Lossy { reason } if reason == super::string::NOT_UTF8 => {
+                    ErrorKind::Invalid { reason }
+                }
+                other => other,
+            })
+        })?;
+        self.check(name.as_bytes())?;
+        Ok((rest, name))
+    }
+
     fn string(self) -> Utf8 {
         if self == Self::Osl {
             Utf8::OSL
@@ -130,16 +146,7 @@ impl IdentifierRules {
 impl<'a> Layout<'a, IdentifierRules> for Identifier<'a> {
     #[inline]
     fn parse(input: &'a [u8], rules: IdentifierRules, _: &mut impl Trace) -> Parsed<'a, Self> {
-        let (rest, name) = rules.string().parse_str(input).map_err(|error| {
-            // Java reads U+FFFD, which no identifier may hold, so this is no mere loss.
-            error.map(|kind| match kind {
-                ErrorKind::Lossy { reason } if reason == super::string::NOT_UTF8 => {
-                    ErrorKind::Invalid { reason }
-                }
-                other => other,
-            })
-        })?;
-        rules.check(name.as_bytes())?;
+        let (rest, name) = rules.parse_str(input)?;
         Ok((rest, Self::new(name)))
     }
 

@@ -56,6 +56,15 @@ impl<'a, T, F> List<'a, T, F> {
         }
     }
 
+    /// The form in which the elements were read, if the list was decoded.
+    #[inline]
+    pub fn wire_form(&self) -> Option<&F> {
+        match &self.0 {
+            Storage::Wire { form, .. } => Some(form),
+            _ => None,
+        }
+    }
+
     /// The elements of a list that was built, not decoded.
     #[inline]
     fn built(&self) -> &[T] {

@@ -31,6 +31,7 @@ mod number;
 mod option;
 mod path;
 pub(crate) mod resume;
+pub mod shape;
 mod sink;
 mod string;
 mod text;

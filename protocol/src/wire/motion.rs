@@ -1,4 +1,4 @@
-//! Angles and velocities, which Beta and modern versions hold alike.
+//! Angles and velocities, as Beta holds them. Modern versions keep the velocity to protocol 772.
 //!
 //! The conversions round exactly as Beta does. Where Java would wrap, saturate or turn a NaN into
 //! zero, they refuse.
@@ -10,7 +10,7 @@ pub(crate) fn fits_int(value: f64) -> bool {
     (f64::from(i32::MIN)..-f64::from(i32::MIN)).contains(&value)
 }
 
-/// An angle in 1/256 turn.
+/// An angle in 1/256 turn, on Beta. Modern versions round otherwise, and have a type of their own.
 #[model]
 #[derive(Copy, Default, Hash, Layout)]
 pub struct Angle(

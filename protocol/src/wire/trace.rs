@@ -13,8 +13,8 @@ use super::{
 
 /// One part of a field's path.
 #[derive(Clone, Copy)]
-pub enum Step {
-    Name(&'static str),
+pub enum Step<'n> {
+    Name(&'n str),
     Index(usize),
 }
 

@@ -204,7 +204,7 @@ fn a_snapshot_and_a_dragon_state_pass_through_compressed_frames() {
         let nbt = Some(Nbt::new(&tag));
         let heightmaps = match protocol.number() {
             763 => vec![10, 0, 0, 0],
-            ..775 => vec![10, 0],
+            ..770 => vec![10, 0],
             _ => vec![0],
         };
         let in_chunk = ChunkBlockEntity {

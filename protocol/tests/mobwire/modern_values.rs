@@ -38,8 +38,9 @@ fn samples() -> impl Iterator<Item = (Protocol, &'static [u8])> {
         let Test::Valid { bytes, .. } = &case.test else {
             return None;
         };
-        let protocol = serde_json::from_value(case.context.as_ref()?["protocol"].clone());
-        Some((protocol.unwrap(), &bytes[..]))
+        let context = case.context.as_ref()?;
+        let protocol = serde_json::from_value(context["protocol"].clone()).unwrap();
+        (context.get("sizes").is_none()).then_some((protocol, &bytes[..]))
     })
 }
 
@@ -48,7 +49,7 @@ fn what_cannot_be_sized_is_kept_reported_and_never_applied() {
     let hidden: [(&[u8], _, _); 4] = [
         (&[0x80, 2, 0xff], 256, Opaque::Serializer(256)),
         (&[0x9f, 0, 0xff], 31, Opaque::Serializer(31)),
-        (&[7, 1, 5, 1, 0, 3, 0xff], 7, Opaque::Component(3)),
+        (&[7, 1, 5, 1, 0, 57, 0xff], 7, Opaque::Component(57)),
         (&[18, 1, 109, 0xff], 18, Opaque::Particle(109)),
     ];
     for (entry, serializer, opaque) in hidden {
@@ -137,9 +138,6 @@ fn a_replica_at_steady_state_and_an_encoder_allocate_nothing() {
         let mut pass = || {
             let data = EntityData::decode_with(bytes, protocol).unwrap();
             assert_eq!(replica.apply(&data).is_ok(), data.tail.is_none());
-            let folded = EntityData::fold(bytes, protocol, 0, |count, _, _| *count += 1);
-            let whole = (data.entity_id, data.entries.len());
-            assert_eq!(folded.ok(), data.tail.is_none().then_some(whole));
             out.clear();
             let held = EntityData::new(data.entity_id, replica.entries());
             held.encode_with(&mut out, protocol).unwrap();
@@ -157,7 +155,7 @@ fn a_replica_at_steady_state_and_an_encoder_allocate_nothing() {
 fn a_store_brings_an_observer_to_the_same_struct_in_every_protocol() {
     for &protocol in Protocol::ALL {
         let name = match protocol.number() {
-            763 => Component::from_json("\"Ada\""),
+            763 | 764 => Component::from_json("\"Ada\""),
             _ => Component::from_nbt(Nbt::new(b"\x08\0\x03Ada")),
         };
         let golem = Golem {
@@ -193,7 +191,7 @@ fn a_store_refuses_only_what_no_protocol_could_send() {
     assert!(declares(254, Value::HumanoidArm(1)) && declares(0, custom(256)));
     assert!(!declares(255, Value::Byte(0)) && !declares(0, custom(3)));
     assert!(!declares(0, Value::String("a".repeat(32_768).into())));
-    assert!(!declares(0, Value::ItemStack(vec![].into())));
+    assert!(!declares(0, Value::OptionalGlobalPos(vec![].into())));
 }
 
 #[test]
@@ -227,7 +225,7 @@ fn json_text_has_its_own_limit() {
 }
 
 #[test]
-fn the_nbt_budget_holds_in_763_and_in_every_chunk() {
+fn the_nbt_budget_holds_up_to_765_and_in_every_chunk() {
     for &protocol in Protocol::ALL {
         // The root, one entry and its list take 149, and each empty compound 52.
         for (count, fits) in [(40_326_u32, true), (40_327, false)] {
@@ -246,7 +244,7 @@ fn the_nbt_budget_holds_in_763_and_in_every_chunk() {
             );
             let (packet, in_chunk) = ([&[0; 9], &tag[..]].concat(), [&[0; 4], &tag[..]].concat());
             let is_taken = BlockEntityData::decode_with(&packet, protocol).is_ok();
-            assert_eq!(is_taken, fits || protocol != Protocol::V763);
+            assert_eq!(is_taken, fits || protocol > Protocol::V765);
             assert_eq!(
                 ChunkBlockEntity::decode_with(&in_chunk, protocol).is_ok(),
                 fits

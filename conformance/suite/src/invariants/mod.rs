@@ -4,6 +4,7 @@
 
 mod block;
 mod codecs;
+mod items;
 mod machines;
 mod replicas;
 mod streams;

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use mobwire::Decode;
 use mobwire::beta::{self, packet::CustomPayload};
 use mobwire::enderfall::{Items, Spec, Tanks, UpdateTag};
-use mobwire::modern::{EntityData, Motion, Protocol, Sizing, SpawnEntity, entity_data::Entry};
+use mobwire::modern::{EntityData, Motion, Protocol, SpawnEntity};
 use mobwire::osl::Packet250;
 use mobwire::retroapi::channels::{self, CommaJoined};
 use mobwire::sync::Update;
@@ -26,10 +26,8 @@ pub(super) fn check(codec: &str, context: Context<'_>, bytes: &[u8]) -> Option<(
         }
         "enderfall/items" => fold_items(bytes, &context.required("spec").ok()?),
         "enderfall/tanks" => fold_tanks(bytes, &context.required("spec").ok()?),
-        "modern/entity-data" => {
-            fold_entries(bytes, protocol()?);
-            lend_entries(&EntityData::decode_with(bytes, protocol()?).ok()?);
-        }
+        "modern/entity-data" => lend_entries(&EntityData::decode_with(bytes, protocol()?).ok()?),
+        "modern/item-stack" => super::items::read_every_way(bytes, protocol()?),
         "modern/spawn-entity" => convert(
             SpawnEntity::decode_with(bytes, protocol()?).ok()?.velocity,
             protocol()?,
@@ -68,18 +66,6 @@ fn fold_items(bytes: &[u8], spec: &Spec) {
 fn fold_tanks(bytes: &[u8], spec: &Spec) {
     let decoded = Tanks::decode_with(bytes, spec).map(|tanks| tanks.0.iter().collect());
     assert_eq!(Tanks::fold(bytes, spec, Vec::new(), collect), decoded);
-}
-
-fn fold_entries(bytes: &[u8], protocol: Protocol) {
-    let decoded = EntityData::decode_with(bytes, Sizing::new(protocol).refusing_tail());
-    let folded = EntityData::fold(bytes, protocol, Vec::new(), |entries, index, value| {
-        let value = value.clone();
-        entries.push(Entry { index, value });
-    });
-    assert_eq!(
-        folded,
-        decoded.map(|data| (data.entity_id, data.entries.iter().collect()))
-    );
 }
 
 fn collect<T: Clone>(elements: &mut Vec<T>, element: &T) {

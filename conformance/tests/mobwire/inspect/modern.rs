@@ -275,14 +275,14 @@ fn an_encrypted_connection_says_so() {
 
 #[test]
 fn an_unknown_protocol_is_named_and_a_flag_overrides_it() {
-    let script = Script::greeting(Protocol::V767, 766, Intent::LOGIN)
+    let script = Script::greeting(Protocol::V767, 762, Intent::LOGIN)
         .raw(Serverbound, 0, b"\x03Ada\0")
         .admitted(Some(64));
     let found = script.lines();
     assert_eq!(found.status, 1);
     let message = found.findings[0]["message"].as_str().unwrap();
     assert!(
-        message.contains("protocol 766") && message.contains("--protocol"),
+        message.contains("protocol 762") && message.contains("--protocol"),
         "{message}"
     );
     assert_eq!(

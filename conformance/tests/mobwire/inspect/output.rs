@@ -119,7 +119,7 @@ fn filters_by_direction_packet_channel_and_entity() {
 fn wrong_usage_is_status_2() {
     for flags in [
         ["--packet", "entity_mvoe"],
-        ["--protocol", "764"],
+        ["--protocol", "762"],
         ["--dialect", "x"],
         ["--connection", "2"],
         ["--cut", "1"],

@@ -1,5 +1,7 @@
 //! Protocol 763 against valence_protocol.
 
+use mobwire::Decode as _;
+use mobwire::modern::{ItemStack, entity_data::Particle};
 use mobwire::modern::entity_data::{Entry, Facing, Value};
 use mobwire::modern::{
     BlockPos, Component, Connection, EntityData, Follower, Message, Protocol, State,
@@ -49,6 +51,10 @@ fn values(random: &mut fastrand::Rng) -> Vec<(i32, Vec<u8>, Value<'static>)> {
         scale: float,
     };
     let dust = [encoded(VarInt(dust.id())), encoded(&dust)].concat();
+    let own_stack = ItemStack::decode_with(&stack, Protocol::V763).unwrap();
+    assert_eq!(own_stack.count(), 3);
+    let own_dust = Particle::decode_with(&dust, Protocol::V763).unwrap();
+    let (own_stack, own_dust) = (own_stack.into_owned(), own_dust.into_owned());
     vec![
         (0, encoded(byte), Value::Byte(byte)),
         (1, encoded(VarInt(int)), Value::Int(int)),
@@ -56,7 +62,7 @@ fn values(random: &mut fastrand::Rng) -> Vec<(i32, Vec<u8>, Value<'static>)> {
         (3, encoded(float), Value::Float(float.into())),
         (4, encoded(&text), Value::String(text.into())),
         (6, encoded(Some(name)), Value::OptionalText(Some(json))),
-        (7, stack.clone(), Value::ItemStack(stack.into())),
+        (7, stack, Value::ItemStack(own_stack)),
         (8, encoded(flag), Value::Boolean(flag)),
         (10, encoded(their_place), Value::BlockPos(place)),
         (
@@ -69,7 +75,7 @@ fn values(random: &mut fastrand::Rng) -> Vec<(i32, Vec<u8>, Value<'static>)> {
             encoded(valence::Direction::West),
             Value::Direction(Facing::West),
         ),
-        (17, dust.clone(), Value::Particle(dust.into())),
+        (17, dust, Value::Particle(own_dust)),
     ]
 }
 

@@ -4,10 +4,10 @@ use alloc::{borrow::ToOwned, string::String};
 
 use super::value::Contents;
 use super::{
-    BlockState, EntityData, Entry, Facing, Pose, Quaternion, Rotations, Value, ValueType, Vector3,
-    VillagerData, check_index,
+    BlockState, EntityData, Entry, Facing, Particle, ParticleList, Pose, Quaternion, Rotations,
+    Value, ValueType, Vector3, VillagerData, check_index,
 };
-use crate::modern::{BlockPos, Component, Protocol, Sizing, Uuid};
+use crate::modern::{BlockPos, Component, ItemStack, Protocol, Sizing, Uuid};
 use crate::sync::{Family, SlotValue, Update};
 use crate::wire::{EntityId, Float, Slot, Verdict};
 use crate::{Encode, ErrorKind};
@@ -162,6 +162,9 @@ slot_values! {
     f32 as Float: |own, value| Float(*own), *own = value.0;
     String as String: |own, value| own.into(), (**value).clone_into(own);
     Component<'static> as Text: |own, value| own.reborrow(), value.copy_into(own);
+    ItemStack<'static> as ItemStack: |own, value| own.reborrow(), own.assign(value);
+    Particle<'static> as Particle: |own, value| own.reborrow(), own.assign(value);
+    ParticleList<'static> as ParticleList: |own, value| own.reborrow(), own.assign(value);
     Option<Component<'static>> as OptionalText:
         |own, value| own.as_ref().map(Component::reborrow), value.copy_into(own);
 }

@@ -21,20 +21,22 @@
 //! # Ok::<(), mobwire::Error>(())
 //! ```
 
+mod encoded;
 mod family;
 mod scan;
 mod tail;
 mod types;
 mod value;
 
+pub use encoded::{CompoundTag, PaintingVariant, Particle, ParticleList, WolfVariant};
 pub use family::Modern;
 pub use tail::Tail;
 pub use types::{BlockState, Custom, Facing, Pose, Quaternion, Rotations, Vector3, VillagerData};
 pub use value::{Value, ValueType};
 
 use super::Sizing;
-use crate::wire::{EntityId, List, Parsed, Sink, Slot, Trace, VarInt, Verdict, finish};
-use crate::{Error, ErrorKind, Layout, model};
+use crate::wire::{EntityId, List, Parsed, Sink, Slot, Trace, VarInt, Verdict};
+use crate::{ErrorKind, Layout, model};
 
 /// The first index that a mod's subclass of `Mob`, `PathfinderMob` or `Monster` gets.
 pub const FIRST_MOB_INDEX: Slot = Slot(16);
@@ -70,43 +72,6 @@ impl<'a> EntityData<'a> {
             entries: entries.into(),
             tail: None,
         }
-    }
-
-    /// Checks a body and reads its entries in one pass, where decoding and iterating take two.
-    ///
-    /// It is all or nothing: `step` can change only `state`, which a refusal drops. A value that
-    /// cannot be sized is refused too, since it would hide the entries behind it.
-    ///
-    /// ```
-    /// use mobwire::modern::{EntityData, Protocol, entity_data::Value};
-    /// use mobwire::wire::{EntityId, Slot};
-    ///
-    /// let take_health = |health: &mut f32, index, value: &Value<'_>| {
-    ///     if let (Slot(9), Value::Float(value)) = (index, value) {
-    ///         *health = value.0;
-    ///     }
-    /// };
-    /// let body = [7, 9, 3, 0x41, 0x20, 0, 0, 0xff];
-    /// let update = EntityData::fold(&body, Protocol::V769, 20.0, take_health)?;
-    /// assert_eq!(update, (EntityId(7), 10.0));
-    /// assert!(EntityData::fold(&body[..7], Protocol::V769, 20.0, take_health).is_err());
-    /// # Ok::<(), mobwire::Error>(())
-    /// ```
-    #[inline(always)]
-    pub fn fold<S>(
-        body: &'a [u8],
-        form: impl Into<Sizing<'a>>,
-        mut state: S,
-        step: impl Fn(&mut S, Slot, &Value<'a>),
-    ) -> Result<(EntityId, S), Error> {
-        let sizing = form.into().refusing_tail();
-        let parsed = scan::read(
-            body,
-            sizing,
-            #[inline(always)]
-            |index, value| step(&mut state, index, value),
-        );
-        finish::<Self, _, _>(parsed, body, sizing).map(|entity_id| (entity_id, state))
     }
 }
 

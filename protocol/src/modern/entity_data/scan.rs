@@ -1,11 +1,11 @@
-//! The pass that checks a list's entries, and may read them on the way.
+//! The pass that checks a list's entries.
 
 use core::mem::ManuallyDrop;
 
 use super::{END, Entries, Entry, Value, ValueType};
 use crate::ErrorKind;
-use crate::modern::{Sizing, tables::shared_id};
-use crate::wire::{EntityId, List, Parsed, Quiet, Slot, Trace, VarInt};
+use crate::modern::{Sizing, version::shared_serializer};
+use crate::wire::{EntityId, List, Parsed, Quiet, Trace, VarInt};
 
 /// Checks a body up to its terminator, the end of the input, or the start of a tail.
 #[inline(always)]
@@ -16,42 +16,27 @@ pub(super) fn check<'a>(
 ) -> Parsed<'a, (EntityId, Entries<'a>)> {
     let (list, entity_id) = trace.field("entity_id", input, VarInt)?;
     let mark = trace.enter("entries", list);
-    let (rest, count) = entries(list, sizing, trace, skip_one_byte_value, |_, _| {})?;
+    let (rest, count) = entries(list, sizing, trace)?;
     trace.leave(mark, rest);
     let checked = &list[..list.len() - rest.len()];
     let entries = List::from_checked(checked, count, sizing)?;
     Ok((rest, (entity_id, entries)))
 }
 
-/// Checks a body with no tail, and shows `visit` each entry before the next is checked.
-#[inline(always)]
-pub(super) fn read<'a>(
-    input: &'a [u8],
-    sizing: Sizing<'a>,
-    visit: impl FnMut(Slot, &Value<'a>),
-) -> Parsed<'a, EntityId> {
-    let (list, entity_id) = Quiet.field("entity_id", input, VarInt)?;
-    let (rest, _) = entries(list, sizing, &mut Quiet, |_| None, visit)?;
-    let (rest, _end) = Quiet.field::<u8, _>("end", rest, ())?;
-    Ok((rest, entity_id))
-}
-
-/// Counts the entries, and shows `visit` each that `skip` does not step over. A decoded value owns
-/// nothing, and is never dropped: that would keep it in memory.
+/// Counts the entries. A decoded value owns nothing, and is never dropped: that would keep it in
+/// memory.
 #[inline(always)]
 fn entries<'a, T: Trace>(
     mut input: &'a [u8],
     sizing: Sizing<'a>,
     trace: &mut T,
-    skip: impl Fn(&'a [u8]) -> Option<&'a [u8]>,
-    mut visit: impl FnMut(Slot, &Value<'a>),
 ) -> Parsed<'a, usize> {
     let mut count = 0;
     while input.first().is_some_and(|&index| index != END) {
         if !T::EVERY_FIELD
-            && let Some(rest) = skip(input).or_else(
+            && let Some(rest) = skip_one_byte_value(input).or_else(
                 #[inline(always)]
-                || lend_common(input, &mut visit),
+                || skip_common(input),
             )
         {
             (input, count) = (rest, count + 1);
@@ -66,10 +51,7 @@ fn entries<'a, T: Trace>(
                 let traced = |trace: &mut T| Entry::parse_any(input, &sizing, trace);
                 trace.element(count, input, traced)?.0
             }
-            Ok((rest, entry)) => {
-                visit(entry.index, &entry.value);
-                rest
-            }
+            Ok((rest, _)) => rest,
             Err(error) => return Err(error.clone()),
         };
         count += 1;
@@ -77,14 +59,14 @@ fn entries<'a, T: Trace>(
     Ok((input, count))
 }
 
-/// Shows `visit` an entry that [`Value::parse_common`] reads, and gives what follows it.
+/// What follows an entry that [`Value::parse_common`] reads.
 #[inline(always)]
-fn lend_common<'a>(input: &'a [u8], visit: &mut impl FnMut(Slot, &Value<'a>)) -> Option<&'a [u8]> {
+fn skip_common(input: &[u8]) -> Option<&[u8]> {
     Value::parse_common(
         input,
         #[inline(always)]
-        |rest, index, value| {
-            visit(index, &ManuallyDrop::new(value));
+        |rest, _, value| {
+            core::mem::forget(value);
             Some(rest)
         },
         |_| None,
@@ -95,9 +77,9 @@ fn lend_common<'a>(input: &'a [u8], visit: &mut impl FnMut(Slot, &Value<'a>)) ->
 /// jump by type costs twice as much.
 #[inline(always)]
 fn skip_one_byte_value(input: &[u8]) -> Option<&[u8]> {
-    const ONE_BYTE: u32 = 1 << shared_id(ValueType::Boolean)
-        | 1 << shared_id(ValueType::Byte)
-        | 1 << shared_id(ValueType::Int);
+    const ONE_BYTE: u32 = 1 << shared_serializer(ValueType::Boolean)
+        | 1 << shared_serializer(ValueType::Byte)
+        | 1 << shared_serializer(ValueType::Int);
     match input {
         [_, serializer @ 0..32, 0..0x80, rest @ ..] if ONE_BYTE >> serializer & 1 != 0 => {
             Some(rest)

@@ -7,8 +7,8 @@ use crate::modern::Protocol;
 use crate::wire::{Blob, Parsed, Quiet, Sink, Slot, Trace, VarInt, Verdict};
 use crate::{ErrorKind, Layout, model};
 
-/// Everything from the first entry that could not be sized: one with a mod's serializer or
-/// particle, or an item with added components. It encodes back unchanged.
+/// Everything from the first entry that could not be sized: one with a mod's serializer,
+/// particle or item component. It encodes back unchanged.
 ///
 /// It may hide any number of entries, so no [replica or schema](crate::sync) applies a list that
 /// has one.

@@ -6,24 +6,26 @@ use core::fmt;
 use super::types::{
     BlockState, Custom, Facing, Pose, Quaternion, Rotations, Vector3, VillagerData, ZeroIsNone,
 };
-use crate::modern::shape::{Part, Span};
+use super::{CompoundTag, PaintingVariant, Particle, ParticleList, WolfVariant};
+use crate::modern::bound::Span;
+use crate::modern::layouts::packets::{OPTIONAL_GLOBAL_POS, RESOLVABLE_PROFILE};
 use crate::modern::units::STRING;
-use crate::modern::{BlockPos, Component, Opaque, Sizing, Uuid, tables};
-use crate::wire::{Blob, Flagged, Float, Parsed, Quiet, Sink, Slot, Trace, VarInt, Verdict};
+use crate::modern::version::shared_serializer;
+use crate::modern::{BlockPos, Component, ItemStack, Opaque, Sizing, Uuid};
+use crate::wire::{Blob, Flagged, Float, Parsed, Quiet, Sink, Slot, Trace, VarInt, Verdict, take};
 use crate::{ErrorKind, Layout, model};
 
 macro_rules! values {
     (
-        $protocol:ident;
+        $sizing:ident;
         common { $($(#[$c_doc:meta])* $c_name:literal $common:ident($c_ty:ty) = $c_form:expr,)* }
         plain { $($(#[$p_doc:meta])* $p_name:literal $plain:ident($(#[$p_attribute:meta])? $p_ty:ty) = $p_form:expr,)* }
         borrowing { $($(#[$b_doc:meta])* $b_name:literal $borrowing:ident($b_ty:ty) = $b_form:expr,)* }
-        spans { $($(#[$s_doc:meta])* $s_name:literal $span:ident = $shape:expr,)* }
     ) => {
         /// A value in entity data. Not every protocol has every type.
         ///
-        /// A [`Blob`] here is the value's bytes as they travel in one protocol. They are checked
-        /// when decoded, and again when encoded.
+        /// A [`Blob`] here is the value's bytes, which are the same in every protocol that has the type.
+        /// They are checked when decoded, and again when encoded.
         #[model]
         #[cfg_attr(feature = "serde", serde(tag = "type", content = "value"))]
         #[non_exhaustive]
@@ -32,7 +34,6 @@ macro_rules! values {
             $($(#[$c_doc])* $common($c_ty),)*
             $($(#[$p_doc])* $plain($(#[$p_attribute])? $p_ty),)*
             $($(#[$b_doc])* $borrowing($b_ty),)*
-            $($(#[$s_doc])* $span(Blob<'a>),)*
             /// A mod's own.
             Custom(Custom<'a>),
         }
@@ -45,7 +46,6 @@ macro_rules! values {
             $($(#[$c_doc])* $common,)*
             $($(#[$p_doc])* $plain,)*
             $($(#[$b_doc])* $borrowing,)*
-            $($(#[$s_doc])* $span,)*
             /// A mod's own, with its serializer id.
             Custom(i32),
         }
@@ -57,7 +57,6 @@ macro_rules! values {
                     $(Self::$common => $c_name,)*
                     $(Self::$plain => $p_name,)*
                     $(Self::$borrowing => $b_name,)*
-                    $(Self::$span => $s_name,)*
                     Self::Custom(_) => "custom",
                 }
             }
@@ -71,7 +70,6 @@ macro_rules! values {
                     $(Self::$common(_) => ValueType::$common,)*
                     $(Self::$plain(_) => ValueType::$plain,)*
                     $(Self::$borrowing(_) => ValueType::$borrowing,)*
-                    $(Self::$span(_) => ValueType::$span,)*
                     Self::Custom(custom) => ValueType::Custom(custom.serializer),
                 }
             }
@@ -82,7 +80,6 @@ macro_rules! values {
                     $(Self::$common(value) => Value::$common(*value),)*
                     $(Self::$plain(value) => Value::$plain(*value),)*
                     $(Self::$borrowing(value) => Value::$borrowing(value.to_static()),)*
-                    $(Self::$span(bytes) => Value::$span(bytes.to_static()),)*
                     Self::Custom(Custom { serializer, bytes }) => Value::Custom(Custom {
                         serializer: *serializer,
                         bytes: bytes.to_static(),
@@ -99,7 +96,7 @@ macro_rules! values {
                 otherwise: impl FnOnce(D) -> R,
             ) -> R {
                 if let Some((&[index, serializer], input)) = entry.split_first_chunk() {
-                    $(if serializer == const { tables::shared_id(ValueType::$common) }
+                    $(if serializer == const { shared_serializer(ValueType::$common) }
                         && let Ok((rest, value)) = <$c_ty>::parse(input, $c_form, &mut Quiet)
                     {
                         return done(rest, Slot(index), Self::$common(value));
@@ -112,7 +109,7 @@ macro_rules! values {
             #[inline(always)]
             pub(super) fn write_common(&self, index: Slot, out: &mut impl Sink) -> bool {
                 $(if let Self::$common(value) = self {
-                    let head = u16::from_be_bytes([index.0, const { tables::shared_id(ValueType::$common) }]);
+                    let head = u16::from_be_bytes([index.0, const { shared_serializer(ValueType::$common) }]);
                     return write_pair(head, value, $c_form, out).is_ok();
                 })*
                 false
@@ -126,7 +123,6 @@ macro_rules! values {
                 match (self, other) {
                     $((Self::$common(own), Value::$common(value)) => *own = *value,)*
                     $((Self::$borrowing(own), Value::$borrowing(value)) => value.copy_into(own),)*
-                    $((Self::$span(own), Value::$span(bytes)) => own.assign(bytes),)*
                     (Self::Custom(own), Value::Custom(custom)) => {
                         own.serializer = custom.serializer;
                         own.bytes.assign(&custom.bytes);
@@ -136,34 +132,31 @@ macro_rules! values {
             }
         }
 
-        impl<'a> Layout<'a, (ValueType, Sizing<'_>)> for Value<'a> {
+        impl<'a> Layout<'a, (ValueType, Sizing<'a>)> for Value<'a> {
             fn parse(
                 input: &'a [u8],
-                (value_type, sizing): (ValueType, Sizing<'_>),
+                (value_type, $sizing): (ValueType, Sizing<'a>),
                 trace: &mut impl Trace,
             ) -> Parsed<'a, Self> {
-                let $protocol = sizing.protocol;
                 match value_type {
                     $(ValueType::$common => wrap(<$c_ty>::parse(input, $c_form, trace), Self::$common),)*
                     $(ValueType::$plain => wrap(<$p_ty>::parse(input, $p_form, trace), Self::$plain),)*
                     $(ValueType::$borrowing => wrap(<$b_ty>::parse(input, $b_form, trace), Self::$borrowing),)*
-                    $(ValueType::$span => wrap(Blob::parse(input, Span($shape, sizing), trace), Self::$span),)*
                     ValueType::Custom(serializer) => {
-                        let (rest, bytes) = sizing.take(Opaque::Serializer(serializer), input)?;
+                        let opaque = Opaque::Serializer(serializer);
+                        let (rest, bytes) = take(input, $sizing.size(opaque, input).ok_or(opaque.refusal())?)?;
                         Ok((rest, Self::Custom(Custom { serializer, bytes: bytes.into() })))
                     }
                 }
             }
 
-            fn write(&self, out: &mut impl Sink, form: (ValueType, Sizing<'_>)) -> Verdict {
-                let (value_type, sizing) = form;
-                let $protocol = sizing.protocol;
+            fn write(&self, out: &mut impl Sink, form: (ValueType, Sizing<'a>)) -> Verdict {
+                let (value_type, $sizing) = form;
                 ErrorKind::ensure(self.value_type() == value_type, "the value is of another type")?;
                 match self {
                     $(Self::$common(value) => value.write(out, $c_form),)*
                     $(Self::$plain(value) => value.write(out, $p_form),)*
                     $(Self::$borrowing(value) => value.write(out, $b_form),)*
-                    $(Self::$span(bytes) => bytes.write(out, Span($shape, sizing)),)*
                     Self::Custom(custom) => {
                         Quiet.whole::<Value<'_>, _>(&custom.bytes, form)?;
                         out.put(&custom.bytes);
@@ -176,7 +169,7 @@ macro_rules! values {
 }
 
 values! {
-    protocol;
+    sizing;
     common {
         /// Any byte but zero is true.
         "boolean" Boolean(bool) = (),
@@ -218,60 +211,60 @@ values! {
         "cat_variant" CatVariant(i32) = VarInt,
         /// A registry id, from protocol 775.
         "cat_sound_variant" CatSoundVariant(i32) = VarInt,
-        /// A registry id, from protocol 775.
+        /// A registry id, from protocol 770.
         "cow_variant" CowVariant(i32) = VarInt,
         /// A registry id, from protocol 775.
         "cow_sound_variant" CowSoundVariant(i32) = VarInt,
-        /// A registry id, from protocol 775.
+        /// A registry id, from protocol 770.
         "wolf_sound_variant" WolfSoundVariant(i32) = VarInt,
         /// A registry id.
         "frog_variant" FrogVariant(i32) = VarInt,
-        /// A registry id, from protocol 775.
+        /// A registry id, from protocol 770.
         "pig_variant" PigVariant(i32) = VarInt,
         /// A registry id, from protocol 775.
         "pig_sound_variant" PigSoundVariant(i32) = VarInt,
-        /// A registry id, from protocol 775.
+        /// A registry id, from protocol 770.
         "chicken_variant" ChickenVariant(i32) = VarInt,
         /// A registry id, from protocol 775.
         "chicken_sound_variant" ChickenSoundVariant(i32) = VarInt,
-        /// A registry id, from protocol 775.
+        /// A registry id, from protocol 774.
         "zombie_nautilus_variant" ZombieNautilusVariant(i32) = VarInt,
         /// An ordinal.
         "sniffer_state" SnifferState(i32) = VarInt,
-        /// An ordinal, from protocol 767.
+        /// An ordinal, from protocol 766.
         "armadillo_state" ArmadilloState(i32) = VarInt,
-        /// An ordinal, from protocol 775.
+        /// An ordinal, from protocol 773.
         "copper_golem_state" CopperGolemState(i32) = VarInt,
-        /// An ordinal, from protocol 775.
+        /// An ordinal, from protocol 773.
         "weathering_copper_state" WeatheringCopperState(i32) = VarInt,
-        /// 0 left, 1 right; from protocol 775.
+        /// 0 left, 1 right; from protocol 774.
         "humanoid_arm" HumanoidArm(i32) = VarInt,
+        /// An ordinal, from protocol 777.
+        "dye_color" DyeColor(i32) = VarInt,
     }
     borrowing {
         /// A text component, such as an entity's name, or none.
-        "optional_text" OptionalText(Option<Component<'a>>) = Flagged(protocol),
+        "optional_text" OptionalText(Option<Component<'a>>) = Flagged(sizing.protocol),
         /// Up to 32,767 UTF-16 units.
         "string" String(Cow<'a, str>) = STRING,
         /// A text component.
-        "text" Text(Component<'a>) = protocol,
-    }
-    spans {
-        /// A compound, up to protocol 769; in 763, a lone zero byte for none.
-        "compound_tag" CompoundTag = &[Part::CompoundTag],
+        "text" Text(Component<'a>) = sizing.protocol,
+        /// A compound, up to protocol 772.
+        "compound_tag" CompoundTag(CompoundTag<'a>) = sizing,
         /// An item stack.
-        "item_stack" ItemStack = &[Part::ItemStack],
+        "item_stack" ItemStack(ItemStack<'a>) = sizing,
         /// A particle's type and data.
-        "particle" Particle = &[Part::Particle],
-        /// A count of particles and them, from protocol 767.
-        "particle_list" ParticleList = &[Part::List(&[Part::Particle])],
-        /// A wolf variant, from protocol 767.
-        "wolf_variant" WolfVariant = protocol.0.wolf_variant,
-        /// A dimension and a block's position, or none.
-        "optional_global_pos" OptionalGlobalPos = tables::OPTIONAL_GLOBAL_POS,
+        "particle" Particle(Particle<'a>) = sizing,
+        /// A count of particles and them, from protocol 766.
+        "particle_list" ParticleList(ParticleList<'a>) = sizing,
+        /// A wolf variant, from protocol 766.
+        "wolf_variant" WolfVariant(WolfVariant<'a>) = sizing,
         /// A painting.
-        "painting_variant" PaintingVariant = protocol.0.painting_variant,
-        /// A player's profile and skin, from protocol 775.
-        "resolvable_profile" ResolvableProfile = tables::PROFILE,
+        "painting_variant" PaintingVariant(PaintingVariant<'a>) = sizing,
+        /// A dimension and a block's position, or none.
+        "optional_global_pos" OptionalGlobalPos(Blob<'a>) = Span(&OPTIONAL_GLOBAL_POS, sizing.protocol),
+        /// A player's profile and skin, from protocol 773.
+        "resolvable_profile" ResolvableProfile(Blob<'a>) = Span(&RESOLVABLE_PROFILE, sizing.protocol),
     }
 }
 
@@ -331,6 +324,12 @@ macro_rules! contents {
 }
 
 contents! {
+    ItemStack<'_> => ItemStack<'static>, |own, target| own.clone().into_owned(), target.assign(own);
+    Particle<'_> => Particle<'static>, |own, target| own.clone().into_owned(), target.assign(own);
+    ParticleList<'_> => ParticleList<'static>, |own, target| own.clone().into_owned(), target.assign(own);
+    CompoundTag<'_> => CompoundTag<'static>, |own, target| own.clone().into_owned(), target.assign(own);
+    WolfVariant<'_> => WolfVariant<'static>, |own, target| own.clone().into_owned(), target.assign(own);
+    PaintingVariant<'_> => PaintingVariant<'static>, |own, target| own.clone().into_owned(), target.assign(own);
     Blob<'_> => Blob<'static>, |own, target| own.clone().into_owned(), target.assign(own);
     Component<'_> => Component<'static>, |own, target| own.clone().into_owned(), target.assign(own);
     Cow<'_, str> => Cow<'static, str>,

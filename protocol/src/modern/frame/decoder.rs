@@ -6,19 +6,42 @@ use core::fmt;
 use sirocco::{Format, inflate};
 
 use super::{Frame, LENGTH_BYTES, Limits};
-use crate::wire::{Length, Quiet, VarInt, Verdict};
+use crate::modern::{Feature, Protocol};
+use crate::wire::{Direction, Length, Quiet, VarInt, Verdict};
 use crate::{Error, ErrorKind, Layout};
 
 /// Deflate gives at most 258 bytes for two bits.
 const BEST_RATIO: usize = 1032;
 
-/// Reads frames from bytes that arrive in any pieces.
+/// How a deflater ends its output when it is flushed and not finished.
+const SYNC_FLUSH: &[u8] = &[0, 0, 0xff, 0xff];
+
+/// What only some of the game's readers refuse.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::modern) struct Strictness {
+    checks_threshold: bool,
+    refuses_empty: bool,
+}
+
+impl Strictness {
+    #[inline]
+    pub(in crate::modern) fn of(direction: Direction, protocol: Option<Protocol>) -> Self {
+        Self {
+            checks_threshold: direction == Direction::Serverbound,
+            refuses_empty: protocol.is_some_and(|known| known.has(Feature::NO_EMPTY_FRAMES)),
+        }
+    }
+}
+
+/// Reads frames from bytes that arrive in any pieces. It takes what any of the game's readers
+/// takes, unless it is told which [one](Self::as_reader_of) it is.
 ///
 /// It holds no input, only an inflater and a buffer that are made for the first compressed frame
 /// and used again, so one can serve both directions of a connection.
 #[derive(Default)]
 pub struct Decoder {
     limits: Limits,
+    pub(in crate::modern) strictness: Strictness,
     inflater: Option<Box<inflate::Decoder>>,
     /// It only grows, so that no byte is cleared twice.
     buffer: Vec<u8>,
@@ -38,10 +61,17 @@ impl Decoder {
         }
     }
 
+    /// One as strict as whoever reads that direction: a server refuses a packet that is compressed
+    /// below the threshold, and newer protocols refuse a frame of length zero.
+    pub fn as_reader_of(self, direction: Direction, protocol: Option<Protocol>) -> Self {
+        let strictness = Strictness::of(direction, protocol);
+        Self { strictness, ..self }
+    }
+
     /// Reads the frame at the front of `input`, and moves `input` past it. `threshold` is `None`
     /// until compression is on.
     ///
-    /// `Ok(None)` asks for more, and has consumed only empty frames, which the game ignores. After
+    /// `Ok(None)` asks for more, and has consumed only empty frames, which are ignored. After
     /// an error the faulty frame is at the front of `input`, and the offset counts from there.
     #[inline(always)]
     pub fn decode<'i: 'a, 'a>(
@@ -84,6 +114,9 @@ impl Decoder {
             match self.split(input)? {
                 Some((sent, content)) if content.is_empty() || is_compressed && content == [0] => {
                     core::hint::cold_path();
+                    let is_refused = content.is_empty() && self.strictness.refuses_empty;
+                    ErrorKind::ensure(!is_refused, "a frame of length zero")
+                        .map_err(|kind| refuse(kind, 0, "frame.length"))?;
                     *input = &input[sent.len()..];
                 }
                 frame => return Ok(frame),
@@ -145,7 +178,11 @@ impl Decoder {
         }
         ErrorKind::ensure_at_most(size, self.limits.inflated, "bytes").map_err(bad_size)?;
         let reason = "a packet below the threshold is compressed";
-        ErrorKind::ensure(size >= threshold, reason).map_err(bad_size)?;
+        ErrorKind::ensure(
+            size >= threshold || !self.strictness.checks_threshold,
+            reason,
+        )
+        .map_err(bad_size)?;
         self.inflate(data, size)
             .map_err(|kind| refuse(kind, offset + content.len() - data.len(), "frame.data"))?;
         Ok((&self.buffer[..size], true))
@@ -161,14 +198,16 @@ impl Decoder {
         let inflater =
             (self.inflater).get_or_insert_with(|| Box::new(inflate::Decoder::new(Format::Zlib)));
         inflater.reset();
-        let progress = inflater.decompress(data, &mut self.buffer[..=size], true);
+        // The game stops at the declared size, so real servers get away with never finishing.
+        let is_flushed = data.ends_with(SYNC_FLUSH);
+        let progress = inflater.decompress(data, &mut self.buffer[..=size], !is_flushed);
         let Ok(progress) = progress else {
             let reason = "the data is not a whole zlib stream";
             return Err(ErrorKind::Invalid { reason });
         };
         let inflated = progress.output.len();
         let too_long = "the data inflates to more than its declared size";
-        ErrorKind::ensure(progress.done && inflated <= size, too_long)?;
+        ErrorKind::ensure((progress.done || is_flushed) && inflated <= size, too_long)?;
         ErrorKind::ensure(inflated == size, too_short)?;
         match data.len() - progress.consumed {
             0 => Ok(()),

@@ -21,6 +21,7 @@ mod decoder;
 mod encoder;
 
 pub use decoder::Decoder;
+pub(super) use decoder::Strictness;
 pub use encoder::Encoder;
 
 /// The most that a length of three VarInt bytes can say.
@@ -41,7 +42,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             frame: LONGEST_FRAME,
-            inflated: 8 << 20,
+            inflated: super::MAX_PACKET_SIZE,
         }
     }
 }

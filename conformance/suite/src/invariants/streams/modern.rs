@@ -60,6 +60,7 @@ impl End {
                     Ok(Some(packet)) => seen.push((
                         Packet {
                             body: &[],
+                            sizer: None,
                             ..packet
                         },
                         packet.body.to_vec(),

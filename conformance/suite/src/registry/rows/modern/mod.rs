@@ -2,12 +2,14 @@
 
 mod connection;
 mod frame;
+mod item_stack;
 
 use std::collections::BTreeMap;
 
 use mobwire::modern::{
-    BlockEntityData, ChunkData, CustomPayload, Discriminator, EntityData, ForgeMessage, Handshake,
-    Kind, Modern, Opaque, Protocol, RemoveEntities, SetPassengers, Sizing, SpawnEntity,
+    BlockEntityData, ChunkData, CustomPayload, DataLimit, Discriminator, EntityData, ForgeMessage,
+    Handshake, Kind, Modern, Opaque, Protocol, RemoveEntities, SetPassengers, Sizer, Sizing,
+    SpawnEntity,
 };
 use mobwire::wire::nbt::Nbt;
 use mobwire::{Decode, sync::Replica};
@@ -19,6 +21,10 @@ use crate::registry::{Codec, Context, Refusal, Row, codec};
 pub(super) fn rows() -> Vec<Row> {
     vec![
         Row::codec("modern/entity-data", entity_data).in_packet(Kind::EntityData),
+        Row::codec("modern/item-stack", |context| {
+            let (protocol, sizer) = (protocol(context)?, sizer(context)?);
+            Ok(codec!(item_stack::Stack, (protocol, &sizer as &Sizer<'_>)))
+        }),
         Row::codec("modern/block-entity-data", |context| {
             let protocol = protocol(context)?;
             Ok(codec!(BlockEntityData, protocol))
@@ -35,7 +41,9 @@ pub(super) fn rows() -> Vec<Row> {
         }),
         Row::codec("modern/custom-payload", |context| {
             let direction = context.direction()?;
-            Ok(codec!(CustomPayload, direction))
+            let modded = |protocol| DataLimit::of(direction, protocol);
+            let limit = (context.optional("protocol")?).map_or(direction.into(), modded);
+            Ok(codec!(CustomPayload, limit))
         })
         .in_packet(Kind::CustomPayload)
         .opaque(),
@@ -55,8 +63,8 @@ pub(super) fn rows() -> Vec<Row> {
             .in_packet(Kind::SetPassengers),
         Row::codec("modern/handshake", |_| Ok(codec!(Handshake))).in_packet(Kind::Handshake),
         Row::codec("modern/frame", |context| {
-            let threshold: Option<usize> = context.optional("threshold")?;
-            Ok(codec!(frame::Framed, threshold))
+            let reader = frame::Reader::new(context)?;
+            Ok(codec!(frame::Framed, reader))
         })
         .opaque(),
         Row::machine::<connection::Followed>("modern/connection"),
@@ -90,16 +98,22 @@ struct Sizes {
     particles: BTreeMap<i32, usize>,
 }
 
-fn entity_data(context: Context<'_>) -> Result<Codec, Refusal> {
-    let sizing = Sizing::new(protocol(context)?).refusing_tail();
+fn sizer(context: Context<'_>) -> Result<impl Fn(Opaque, &[u8]) -> Option<usize> + use<>, Refusal> {
     let sizes: Sizes = context.optional("sizes")?.unwrap_or_default();
-    let sizer = move |opaque, _: &[u8]| match opaque {
+    Ok(move |opaque, _: &[u8]| match opaque {
         Opaque::Serializer(id) => sizes.serializers.get(&id).copied(),
         Opaque::Component(id) => sizes.components.get(&id).copied(),
         Opaque::Particle(id) => sizes.particles.get(&id).copied(),
         _ => None,
-    };
-    Ok(codec!(EntityData, sizing.with_sizer(&sizer)))
+    })
+}
+
+fn entity_data(context: Context<'_>) -> Result<Codec, Refusal> {
+    let (sizing, sizer) = (Sizing::new(protocol(context)?), sizer(context)?);
+    Ok(codec!(
+        EntityData,
+        sizing.refusing_tail().with_sizer(&sizer)
+    ))
 }
 
 /// A block entity of a chunk, at its place in the world.

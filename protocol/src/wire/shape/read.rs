@@ -1,0 +1,244 @@
+//! The interpreter. `open` knows what each shape means; checking and reading both drive it.
+
+use core::slice;
+
+use super::{Field, MAX_DEPTH, Scope, Shape, Value};
+use crate::wire::layout::incomplete;
+use crate::wire::nbt::{Nbt, Root};
+use crate::wire::trace::Step;
+use crate::wire::{
+    AtMost, ErrorKind, Identifier, IdentifierRules, Layout, Length, Parsed, Quiet, Trace, VarInt,
+    take,
+};
+
+const ELEMENTS: &str = "elements";
+
+/// The parts of a value that are still to come.
+#[derive(Clone, Debug)]
+pub(super) enum Pending<'s> {
+    Nothing,
+    Fields(slice::Iter<'s, Field<'s>>),
+    Elements {
+        shape: &'s Shape<'s>,
+        next: usize,
+        count: usize,
+    },
+    Lists(slice::Iter<'s, Field<'s>>, [usize; 2]),
+    Variant(&'s str, Shape<'s>),
+}
+
+impl<'s> Pending<'s> {
+    fn elements(count: usize, shape: &'s Shape<'s>) -> (Value<'s>, Self) {
+        let next = 0;
+        (Value::List(count), Self::Elements { shape, next, count })
+    }
+
+    fn variant(id: i32, field: &Field<'s>) -> (Value<'s>, Self) {
+        (Value::Variant(id), Self::Variant(field.name, field.shape))
+    }
+
+    #[inline]
+    pub(super) fn next(&mut self, version: u16) -> Option<(Step<'s>, Shape<'s>)> {
+        match self {
+            Self::Nothing => None,
+            Self::Fields(fields) => {
+                let field = fields.find(|field| field.is_in(version))?;
+                Some((Step::Name(field.name), field.shape))
+            }
+            Self::Elements { shape, next, count } => {
+                let index = (*next < *count).then_some(*next)?;
+                *next += 1;
+                Some((Step::Index(index), **shape))
+            }
+            Self::Lists(fields, counts) => {
+                let (count, field) = (counts[0], fields.next()?);
+                counts[0] = counts[1];
+                Some((Step::Name(field.name), Shape::Array(count, &field.shape)))
+            }
+            &mut Self::Variant(name, shape) => {
+                *self = Self::Nothing;
+                Some((Step::Name(name), shape))
+            }
+        }
+    }
+}
+
+/// Checks one value, and gives what follows it.
+pub(super) fn skip<'a>(
+    shape: &Shape<'a>,
+    input: &'a [u8],
+    scope: &impl Scope<'a>,
+    trace: &mut impl Trace,
+) -> Parsed<'a, ()> {
+    skip_parts(Pending::Variant("", *shape), input, scope, 0, trace)
+}
+
+fn skip_parts<'a>(
+    mut parts: Pending<'a>,
+    mut input: &'a [u8],
+    scope: &impl Scope<'a>,
+    depth: usize,
+    trace: &mut impl Trace,
+) -> Parsed<'a, ()> {
+    while let Some((step, shape)) = parts.next(scope.version()) {
+        let (mark, mut depth) = (trace.begin(step, input), depth);
+        let inner;
+        (input, (_, inner)) = open(&shape, input, scope, &mut depth, trace)?;
+        if !matches!(inner, Pending::Nothing) {
+            (input, ()) = skip_parts(inner, input, scope, depth, trace)?;
+        }
+        trace.end(mark, input);
+    }
+    Ok((input, ()))
+}
+
+/// Reads a value up to its first part: the whole of it, if it has none.
+// Unoptimised, its many locals would be on the stack once for every level.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn open<'a>(
+    mut shape: &Shape<'a>,
+    mut input: &'a [u8],
+    scope: &impl Scope<'a>,
+    depth: &mut usize,
+    trace: &mut impl Trace,
+) -> Parsed<'a, (Value<'a>, Pending<'a>)> {
+    let leaf = |value| (value, Pending::Nothing);
+    let mut descend = || {
+        *depth += 1;
+        ErrorKind::ensure_at_most(*depth, MAX_DEPTH, "levels of nesting")
+    };
+    let opened = loop {
+        let bytes = &mut input;
+        break match *shape {
+            Shape::Bool => leaf(Value::Bool(read(bytes, ())?)),
+            Shape::I8(range) => leaf(Value::Int(range.check(read::<i8, _>(bytes, ())?.into())?)),
+            Shape::VarInt(range) => leaf(Value::Int(range.check(read(bytes, VarInt)?)?)),
+            Shape::I32 => leaf(Value::Int(read(bytes, ())?)),
+            Shape::I64 => leaf(Value::Long(read(bytes, ())?)),
+            Shape::Float => leaf(Value::Float(read(bytes, ())?)),
+            Shape::Double => leaf(Value::Double(read(bytes, ())?)),
+            Shape::Bytes(size) => leaf(Value::Bytes(advance(take(bytes, size), bytes)?)),
+            Shape::Units(width) => {
+                let size = count(bytes, usize::MAX)?.saturating_mul(width);
+                leaf(Value::Bytes(advance(take(bytes, size), bytes)?))
+            }
+            Shape::String(form) => leaf(Value::Str(advance(form.parse_str(bytes), bytes)?)),
+            Shape::Identifier => leaf(Value::Str(identifier(bytes)?)),
+            Shape::NbtOrEnd(_) if bytes.first() == Some(&0) => {
+                *bytes = &bytes[1..];
+                leaf(Value::Absent)
+            }
+            Shape::Nbt(root) | Shape::NbtOrEnd(root) => leaf(tag(bytes, root, trace)?),
+            Shape::Struct(fields) => (Value::Struct, Pending::Fields(fields.iter())),
+            Shape::List(limit, element) => Pending::elements(count(bytes, limit)?, element),
+            Shape::Array(count, element) => Pending::elements(count, element),
+            Shape::TwoLists(fields) => {
+                let counts = [count(bytes, usize::MAX)?, count(bytes, usize::MAX)?];
+                (Value::Struct, Pending::Lists(fields.iter(), counts))
+            }
+            Shape::Either([first, second]) => match read(bytes, ())? {
+                true => Pending::variant(0, first),
+                false => Pending::variant(1, second),
+            },
+            Shape::Switch(cases) => {
+                let place = read(bytes, VarInt)?;
+                ErrorKind::ensure_within(place, 0, cases.len() as i32 - 1)?;
+                Pending::variant(place, &cases[place as usize])
+            }
+            Shape::SwitchOrFirst(cases) => {
+                let place: i32 = read(bytes, VarInt)?;
+                let case = cases.get(place as usize).or(cases.first());
+                Pending::variant(place, case.ok_or(ErrorKind::unknown("case", place))?)
+            }
+            Shape::NamedSwitch(cases) => {
+                let name = Identifier::new(identifier(bytes)?);
+                let found = (0..).zip(cases).find(|(_, case)| name == case.name);
+                let reason = "the identifier names no known layout";
+                let (place, case) = found.ok_or(ErrorKind::Invalid { reason })?;
+                Pending::variant(place, case)
+            }
+            Shape::Registered(catalog) => {
+                descend()?;
+                let id = read(bytes, VarInt)?;
+                Pending::variant(id, &scope.entry(catalog, id, bytes)?)
+            }
+            Shape::HolderSet => match advance(VarInt.parse_length(bytes, ELEMENTS), bytes)? {
+                0 => leaf(Value::Str(identifier(bytes)?)),
+                count => Pending::elements(count - 1, &Shape::REGISTRY_ID),
+            },
+            Shape::Holder(inline) => match read::<i32, _>(bytes, VarInt)? {
+                0 => {
+                    shape = inline;
+                    continue;
+                }
+                id => {
+                    ErrorKind::ensure_within(id, 0, i32::MAX)?;
+                    leaf(Value::Int(id - 1))
+                }
+            },
+            Shape::Optional(inner) => {
+                shape = inner;
+                if read(bytes, ())? {
+                    continue;
+                }
+                leaf(Value::Absent)
+            }
+            Shape::IfPositive(inner) => {
+                let (rest, first) = i32::parse(bytes, VarInt, &mut Quiet)?;
+                shape = inner;
+                if first > 0 {
+                    continue;
+                }
+                *bytes = rest;
+                leaf(Value::Absent)
+            }
+            Shape::Since(version, new, old) => {
+                shape = if scope.version() >= version { new } else { old };
+                continue;
+            }
+            Shape::Recursive(inner) => {
+                descend()?;
+                shape = inner;
+                continue;
+            }
+        };
+    };
+    Ok((input, opened))
+}
+
+type Outcome<T> = Result<T, nom::Err<ErrorKind>>;
+
+#[inline]
+fn advance<'a, T>(parsed: Parsed<'a, T>, input: &mut &'a [u8]) -> Outcome<T> {
+    let value;
+    (*input, value) = parsed?;
+    Ok(value)
+}
+
+#[inline]
+fn read<'a, T: Layout<'a, F>, F: Copy>(input: &mut &'a [u8], form: F) -> Outcome<T> {
+    advance(T::parse(input, form, &mut Quiet), input)
+}
+
+/// An element takes a byte at least, so a wild count is caught before any is read.
+#[inline]
+fn count(input: &mut &[u8], limit: usize) -> Outcome<usize> {
+    let count = advance(AtMost(limit, VarInt).parse_length(input, ELEMENTS), input)?;
+    match count.checked_sub(input.len()) {
+        Some(missing @ 1..) => Err(incomplete(missing)),
+        _ => Ok(count),
+    }
+}
+
+fn identifier<'a>(input: &mut &'a [u8]) -> Outcome<&'a str> {
+    advance(IdentifierRules::Game.parse_str(input), input)
+}
+
+/// Kept apart, so that the NBT reader's stack is not part of every level's frame.
+#[inline(never)]
+fn tag<'a>(input: &mut &'a [u8], root: Root, trace: &mut impl Trace) -> Outcome<Value<'a>> {
+    let (rest, _) = Nbt::parse(input, root, trace)?;
+    let bytes = &input[..input.len() - rest.len()];
+    *input = rest;
+    Ok(Value::Nbt(bytes, root))
+}
