@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::{REFUSE, run_toy, toy_suite};
+use super::{REFUSE, run_toy, suite, toy_suite};
 use crate::support::{Folder, Output, mobwire};
 
 /// The built-in adapter, but for requests that match `pattern`, which get `reply`.
@@ -152,4 +152,36 @@ fn a_codec_that_mobwire_lacks_is_tried_for_crashes() {
         .filter(|case| case["status"] == "failed");
     let failed = Vec::from_iter(failed.map(|case| json!([case["cause"], case["vector"]["hex"]])));
     assert_eq!(failed, [json!(["crash", ""])]);
+}
+
+#[test]
+fn one_either_case_does_not_leave_a_codecs_values_uncompared() {
+    let (codec, floats) = ("modern/entity-data", r#"*decode*'"float"'*"#);
+    let report = differential(&Folder::new(), codec, floats, r#"{"error":"no"}"#).json();
+    assert_ne!(report["failed"], 0);
+}
+
+#[test]
+fn a_generated_tag_with_a_repeated_key_is_either() {
+    let case = json!({"id": "a", "context": {"protocol": 767}, "result": "valid",
+        "hex": "0000000000000000010a0100016101010001610200"});
+    let folder = suite("codec", "modern/block-entity-data", json!([case]));
+    let script = r#"while read -r line; do case $line in
+        *0a0100016101010001610200'"'*) echo >>refused; echo '{"error":"repeated"}';;
+        *) echo '{"skip":"no"}';;
+    esac; done"#;
+    let flags = [
+        "conformance",
+        "--vectors",
+        "v",
+        "--differential",
+        "100",
+        "--filter",
+        "*/generated-*",
+    ];
+    let run = folder.run(&[&flags[..], &["--", "sh", "-c", script]].concat());
+    assert!(
+        run.status == 0 && !folder.read("refused").is_empty(),
+        "{run:?}"
+    );
 }

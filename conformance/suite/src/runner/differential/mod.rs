@@ -1,5 +1,6 @@
 //! The differential mode: generated and damaged messages, with the built-in codecs as the judge.
 
+mod open;
 mod oracle;
 mod shrink;
 mod subject;

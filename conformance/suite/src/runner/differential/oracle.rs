@@ -10,8 +10,12 @@ use mobwire::ErrorKind;
 use mobwire_vectors::{Case, Test};
 use serde_json::Value;
 
+use super::open::{is_open_fault, is_open_value, is_relaid};
 use crate::registry::{Codec, Context, Refusal, Row};
 use crate::runner::nbt;
+
+/// Starts the sort of a reading that stands for no other.
+const EXACTLY: &str = "exactly ";
 
 /// Judges the messages of one codec in one context. Without the codec, it demands nothing.
 pub(super) struct Oracle(Option<Informed>);
@@ -136,13 +140,11 @@ impl Reading {
     /// Readings of one sort are taken to fall under the same rule.
     fn sort(&self, bytes: &[u8]) -> String {
         match self {
-            Self::Accepted { value, written } => {
-                format!(
-                    "accepted {}, canonical: {}",
-                    value["packet"],
-                    written.as_deref() == Some(bytes)
-                )
+            // To go by the packet here would leave all of its values uncompared.
+            Self::Accepted { written, .. } if written.as_deref() == Some(bytes) => {
+                format!("{EXACTLY}{}", hex::encode(bytes))
             }
+            Self::Accepted { value, .. } => format!("{} in another spelling", value["packet"]),
             Self::Refused(error) => {
                 format!(
                     "{} in {}",
@@ -166,12 +168,6 @@ fn fault(kind: ErrorKind) -> String {
     }
 }
 
-fn is_relaid(context: Option<&Value>) -> bool {
-    context
-        .and_then(|context| context["dialect"].as_str())
-        .is_some_and(|dialect| dialect != "vanilla")
-}
-
 fn read(row: &Row, codec: &Codec, relaid: bool, bytes: &[u8]) -> Reading {
     let name = row.name();
     if !row.is_opaque() && nbt::repeats_a_key(bytes) {
@@ -187,67 +183,6 @@ fn read(row: &Row, codec: &Codec, relaid: bool, bytes: &[u8]) -> Reading {
         }
         _ => Reading::Open,
     }
-}
-
-/// Refusals that the original readers do not make, beyond the few that the stored cases show.
-fn is_open_fault(codec: &str, relaid: bool, bytes: &[u8], kind: ErrorKind) -> bool {
-    let packet = bytes.first().filter(|_| codec == "beta/packet");
-    match (kind, packet) {
-        (ErrorKind::Lossy { .. }, _) => true,
-        // Another implementation may know the item components, or a mod's serializer.
-        (ErrorKind::Unsized { .. }, _) => true,
-        // RetroAPI swallows errors in components, and the end of the input in block metadata.
-        (_, Some(0x15 | 0x34 | 0x67 | 0x68)) => relaid,
-        // These read their last bytes with a call that gives -1 at the end of the input.
-        (ErrorKind::Truncated { missing: ..=2 }, Some(0x0a..=0x0e | 0x22 | 0x32 | 0x35 | 0x36)) => {
-            true
-        }
-        _ => false,
-    }
-}
-
-/// Values that the original readers alter or fail on later. Naming them here leaves the other
-/// values of their codecs open to comparison.
-fn is_open_value(codec: &str, value: &Value) -> bool {
-    let repeats = |list: &Value| {
-        let mut seen = HashSet::new();
-        list.as_array()
-            .is_some_and(|items| !items.iter().all(|item| seen.insert(item.to_string())))
-    };
-    match codec {
-        "beta/packet" => repeats(&value["records"]) || has_components(value),
-        "osl/handshake" => {
-            repeats(&value["channels"])
-                || value["channels"].to_string().contains(char::is_uppercase)
-        }
-        "retroapi/spawn-mob" | "retroapi/spawn-entity" => {
-            value["tracker"] == Value::Array(Vec::new())
-                || !value["handler"].as_str().is_some_and(is_plain_identifier)
-        }
-        _ => false,
-    }
-}
-
-/// RetroAPI parses components into a map, and so may not write the same NBT back.
-fn has_components(value: &Value) -> bool {
-    match value {
-        Value::Object(keys) => keys
-            .iter()
-            .any(|(key, item)| key == "components" && !item.is_null() || has_components(item)),
-        Value::Array(items) => items.iter().any(has_components),
-        _ => false,
-    }
-}
-
-fn is_plain_identifier(text: &str) -> bool {
-    let plain = |part: &str, more: &str| {
-        !part.is_empty()
-            && part.chars().all(|c| {
-                matches!(c, 'a'..='z' | 'A'..='Z' | '0'..='9' | '.' | '_' | '-') || more.contains(c)
-            })
-    };
-    text.split_once(':')
-        .is_some_and(|(namespace, path)| plain(namespace, "") && plain(path, "/"))
 }
 
 fn flatten_nans(value: &mut Value) {
@@ -269,5 +204,24 @@ fn flatten_nans(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(flatten_nans),
         Value::Object(keys) => keys.values_mut().for_each(flatten_nans),
         _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::registry::Registry;
+
+    /// Otherwise the messages that are like such a case would be demanded of others.
+    #[test]
+    fn every_either_case_that_looks_valid_has_its_rule_in_open_rs() {
+        for row in Registry::built_in().rows() {
+            let precedents = Precedents::of(row, std::iter::empty());
+            let unexplained = precedents
+                .either
+                .iter()
+                .find(|sort| sort.starts_with(EXACTLY));
+            assert_eq!(unexplained, None, "{}", row.name());
+        }
     }
 }
