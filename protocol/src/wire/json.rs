@@ -114,7 +114,7 @@ macro_rules! floats {
                         let mut bytes = [0; $digits / 2];
                         (text.strip_prefix("0x").or(text.strip_prefix("0X")))
                             .filter(|digits| digits.len() == $digits)
-                            .and_then(|digits| const_hex::decode_to_slice(digits, &mut bytes).ok())
+                            .and_then(|digits| hex::decode_to_slice(digits, &mut bytes).ok())
                             .map(|()| $float::from_be_bytes(bytes))
                             .ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
                     }
@@ -133,7 +133,10 @@ floats! {
 
 impl Serialize for Blob<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        super::Unit::hex(&const_hex::encode(&**self), serializer)
+        // `hex::encode` pushes one character at a time, which is several times slower.
+        let mut digits = alloc::vec![0; 2 * self.len()];
+        hex::encode_to_slice(&**self, &mut digits).expect("a byte takes two digits");
+        super::Unit::hex(&str::from_utf8(&digits).expect("hex is ASCII"), serializer)
     }
 }
 
@@ -141,8 +144,7 @@ impl<'de> Deserialize<'de> for Blob<'_> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let digits = String::deserialize(deserializer)?;
         let mut bytes = alloc::vec![0; digits.len() / 2];
-        // Unlike `decode`, this has no room for a `0x` in front, which is not part of the format.
-        const_hex::decode_to_slice(digits, &mut bytes)
+        hex::decode_to_slice(digits, &mut bytes)
             .map(|()| Self::from(bytes))
             .map_err(|error| D::Error::custom(format_args!("bad hex: {error}")))
     }
