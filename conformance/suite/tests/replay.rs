@@ -1,7 +1,7 @@
 //! The vectors and nothing else, for mutation testing (docs/mutation.md).
 //!
-//! Each mutant rebuilds this target, so it leaves out the runner and the `cli` feature, and stops
-//! at the first case that fails.
+//! Each mutant rebuilds this target, so it leaves out the runner, and stops at the first
+//! case that fails.
 
 use mobwire_suite::registry::{Context, Json, Refusal, Registry, Row};
 use mobwire_vectors::{Case, Outcome, Test};
