@@ -59,6 +59,8 @@ pub(super) fn is_open_value(codec: &str, value: &Value) -> bool {
         "beta/packet" => repeats(&value["offsets"]) || has_components(value) || is_odd_chunk(value),
         "modern/entity-data" => !items(&value["entries"])
             .all(|entry| PLAIN_TYPES.iter().any(|name| entry["type"] == *name)),
+        // The game parses each component's bytes further, and keeps the components in a map.
+        "modern/item-stack" => items(&value["added"]).count() > 0 || repeats(&value["removed"]),
         "osl/handshake" => {
             repeats(&value["channels"])
                 || value["channels"].to_string().contains(char::is_uppercase)
