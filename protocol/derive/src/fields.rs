@@ -2,7 +2,7 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
-use syn::{Expr, Ident, Member, Type, ext::IdentExt, parse_quote};
+use syn::{Expr, Ident, Member, Path, Type, ext::IdentExt, parse_quote};
 
 struct Field {
     member: Member,
@@ -13,6 +13,8 @@ struct Field {
     ty: Type,
     form: Expr,
     check: Option<Expr>,
+    /// A nom parser and its writer, which stand in for the type's own layout.
+    by_hand: Option<(Expr, Path)>,
 }
 
 impl Field {
@@ -21,26 +23,35 @@ impl Field {
             Member::Named(name) => (name.clone(), Some(name.unraw().to_string())),
             Member::Unnamed(index) => (format_ident!("_{}", index), None),
         };
-        let (mut form, mut check) = (parse_quote!(()), None);
+        let (mut form, mut check, mut parse, mut write) = (None, None, None, None);
         for attribute in field.attrs.iter().filter(|a| a.path().is_ident("wire")) {
             attribute.parse_nested_meta(|meta| {
                 if meta.path.is_ident("form") {
-                    form = meta.value()?.parse()?;
+                    form = Some(meta.value()?.parse()?);
                 } else if meta.path.is_ident("check") {
                     check = Some(meta.value()?.parse()?);
+                } else if meta.path.is_ident("parse") {
+                    parse = Some(meta.value()?.parse()?);
+                } else if meta.path.is_ident("write") {
+                    write = Some(meta.value()?.parse()?);
                 } else {
-                    return Err(meta.error("expected `form = …` or `check = …`"));
+                    return Err(meta.error("expected `form`, `check`, `parse` or `write`"));
                 }
                 Ok(())
             })?;
+        }
+        if parse.is_some() != write.is_some() || parse.is_some() && form.is_some() {
+            let rule = "give both `parse = …` and `write = …`, and then no `form`";
+            return Err(syn::Error::new_spanned(field, rule));
         }
         Ok(Self {
             member,
             binding,
             label,
             ty: field.ty.clone(),
-            form,
+            form: form.unwrap_or_else(|| parse_quote!(())),
             check,
+            by_hand: parse.zip(write),
         })
     }
 
@@ -111,9 +122,14 @@ impl Fields {
                     }
                 }
             });
+            let parse = match &field.by_hand {
+                Some((parser, _)) => quote!({ #earlier ::mobwire::wire::run_parser::<#ty>(#parser, __input) }),
+                None => quote! {
+                    <#ty as ::mobwire::Layout<_>>::parse(__input, { #earlier ::core::convert::identity(#form) }, __trace)
+                },
+            };
             let body = quote! {
-                let (__rest, #binding) =
-                    <#ty as ::mobwire::Layout<_>>::parse(__input, { #earlier ::core::convert::identity(#form) }, __trace)?;
+                let (__rest, #binding) = #parse?;
                 #check
                 let __input = __rest;
             };
@@ -139,9 +155,13 @@ impl Fields {
                 ..
             } = field;
             let check = check.iter();
+            let write = match &field.by_hand {
+                Some((_, writer)) => quote!(#writer(#binding, __out)),
+                None => quote!(::mobwire::Layout::write(#binding, __out, #form)),
+            };
             let body = quote! {
                 #({ let __verdict: ::mobwire::wire::Verdict = #check; __verdict }?;)*
-                ::mobwire::Layout::write(#binding, __out, #form)?;
+                #write?;
             };
             field.watched(&quote!(__out), &quote!(), body)
         });
@@ -153,7 +173,9 @@ impl Fields {
 
     /// An expression for `Layout::fixed_size`.
     pub(crate) fn fixed_size(&self) -> TokenStream {
-        let irregular = |f: &Field| f.check.is_some() || self.is_named_in(f.form.to_token_stream());
+        let irregular = |f: &Field| {
+            f.check.is_some() || f.by_hand.is_some() || self.is_named_in(f.form.to_token_stream())
+        };
         if self.0.iter().any(irregular) {
             return quote!(::core::option::Option::None::<usize>);
         }

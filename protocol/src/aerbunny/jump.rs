@@ -2,13 +2,15 @@
 
 use alloc::format;
 
+use crate::Layout;
 use crate::beta::ToServer;
 use crate::osl::{Channel, Message};
-use crate::{Layout, model};
 
 /// Sent to the server every tick while the player carries a bunny.
-#[model]
-#[derive(Copy, Layout)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Layout)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Jump {
     /// Whether the key is down.
     pub jumping: bool,

@@ -1,13 +1,14 @@
 //! The Aerbunny's tracked values.
 
 use crate::beta::tracker::{Beta, EntityFlags, FloatBits, Value, ValueType};
-use crate::model;
 use crate::retroapi::{EntityType, Kind};
 use crate::sync::{Schema, SlotValue};
 
 /// What every viewer knows of a bunny.
-#[model]
-#[derive(Copy, Default, Schema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Schema)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[schema(Beta)]
 pub struct Aerbunny {
     /// The engine's flags.
@@ -42,8 +43,9 @@ impl Aerbunny {
 }
 
 /// What a bunny is doing. Unknown bits are kept.
-#[model]
-#[derive(Copy, Default, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct State(u8);
 
 bitflags::bitflags! {

@@ -51,12 +51,49 @@ pub type Verdict = Result<(), ErrorKind>;
 /// | --- | --- | --- |
 /// | `#[wire(form = EXPR)]` | a field | Its form, `()` by default. Earlier fields are in scope, as references. |
 /// | `#[wire(check = EXPR)]` | a field | A [`Verdict`] on it, in both directions. It is in scope too. |
+/// | `#[wire(parse = EXPR, write = PATH)]` | a field | In place of a form: a nom parser, and the function that writes what it reads. |
 /// | `#[wire(form(NAME: TYPE))]` | the type | The form that the type itself takes, in scope for its fields. |
 /// | `#[wire(tag = EXPR)]` | an enum | The form of its tag. `#[repr(…)]` gives the tag's type, and each variant's discriminant its value. |
 /// | `#[wire(id = EXPR)]` | a variant | Its tag's value, if that is not its discriminant. |
 /// | `#[wire(frequent)]` | a variant | Tests for it before the others. It suits up to three, with ids close together. |
 /// | `#[wire(inline)]` | a variant | Inlines its code, as is done unasked for a variant that borrows nothing. |
 /// | `#[wire(what = "TEXT")]` | an enum | What an error calls the tag. |
+///
+/// A type may hold a [`List`](super::List) of itself, up to [`MAX_LIST_DEPTH`](super::MAX_LIST_DEPTH).
+///
+/// Any nom parser with nom's default error can read a field. Its writer must refuse what it would
+/// refuse or misread. In a stream, it must be of nom's `streaming` kind. For the other way round,
+/// see [`parser`](super::parser()).
+///
+/// ```
+/// use mobwire::wire::{Sink, Verdict};
+/// use mobwire::{Decode, Encode, ErrorKind, Layout};
+/// use nom::{IResult, Parser, bytes::tag, bytes::take_until, sequence::terminated};
+///
+/// fn c_string(input: &[u8]) -> IResult<&[u8], &str> {
+///     let nul = &[0][..];
+///     terminated(take_until(nul), tag(nul)).map_res(str::from_utf8).parse(input)
+/// }
+///
+/// fn write_c_string(text: &str, out: &mut impl Sink) -> Verdict {
+///     ErrorKind::ensure(!text.contains('\0'), "a NUL would end the text")?;
+///     out.put(text.as_bytes());
+///     0_u8.write(out, ())
+/// }
+///
+/// #[derive(Debug, PartialEq, Layout)]
+/// struct Collar<'a> {
+///     #[wire(parse = c_string, write = write_c_string)]
+///     name: &'a str,
+///     colour: u8,
+/// }
+///
+/// let collar = Collar::decode(b"Rex\0\x0e")?;
+/// assert_eq!(collar, Collar { name: "Rex", colour: 14 });
+/// assert_eq!(collar.to_vec()?, b"Rex\0\x0e");
+/// assert_eq!(Collar::decode(b"\xff\0\x0e").unwrap_err().field(), "collar.name");
+/// # Ok::<(), mobwire::Error>(())
+/// ```
 ///
 /// An irregular layout is written by hand, with [`Trace::field`] and [`Sink::field`] for its parts.
 /// Both directions must be pure: a refused call is run again to find the field.
@@ -250,7 +287,7 @@ pub trait Encode<'a, F: Copy = ()>: Layout<'a, F> {
     /// [`encoded_len`](Self::encoded_len), with a form.
     #[inline]
     fn encoded_len_with(&self, form: F) -> Result<usize, Error> {
-        Counter::measure(self, form).map_err(|_| sink::explain(self, form))
+        Counter::measure(self, form, 0).map_err(|_| sink::explain(self, form))
     }
 
     /// The message in a new vector.

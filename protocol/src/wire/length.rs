@@ -46,9 +46,14 @@ pub trait Length: Copy {
         out: &mut impl Sink,
         form: F,
     ) -> Verdict {
+        let size = Counter::measure(value, form, out.level().depth);
         // A value that cannot be measured is refused below, where its field is known.
-        self.write_length(Counter::measure(value, form).unwrap_or(0), out, "bytes")?;
-        value.write(out, form)
+        self.write_length(size.unwrap_or(0), out, "bytes")?;
+        match out.count() {
+            // Counting it again would double the work at each level of a recursive type.
+            Some(count) => size.map(|size| *count += size),
+            None => value.write(out, form),
+        }
     }
 }
 

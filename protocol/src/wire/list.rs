@@ -3,6 +3,7 @@
 use alloc::{boxed::Box, vec::Vec};
 use core::{fmt, iter::FusedIterator, mem::ManuallyDrop, slice};
 
+use super::depth::{MAX_LIST_DEPTH, Within};
 use super::{
     ErrorKind, Layout, Length, Parsed, Quiet, Sink, Trace, Verdict, layout::incomplete,
     resume::Progress, take,
@@ -193,12 +194,24 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
     where
         F: PartialEq,
     {
+        let out = &mut out.level().descend()?;
         match self.0 {
             Storage::Wire {
                 bytes,
                 form: read_as,
                 ..
             } if read_as == form => {
+                // Its own lists may lie deeper here than where they were read. Each takes a byte.
+                let depth = out.depth;
+                if depth > 1
+                    && depth + bytes.len() > MAX_LIST_DEPTH
+                    && T::fixed_size(form).is_none()
+                {
+                    let (outermost, len) = (&mut Quiet, self.len());
+                    Self::scan(bytes, form, &mut Within { outermost, depth }, |_, seen| {
+                        seen >= len
+                    })?;
+                }
                 out.put(bytes);
                 Ok(())
             }
@@ -232,6 +245,7 @@ where
         Counted(length, form): Counted<L, F>,
         trace: &mut impl Trace,
     ) -> Parsed<'a, Self> {
+        let trace = &mut trace.level().descend()?;
         let (input, count) = length.parse_length(input, UNIT)?;
         if let Some(size) = T::fixed_size(form) {
             let (rest, bytes) = take(input, count.saturating_mul(size))?;
@@ -275,6 +289,7 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy + PartialEq> Layout<'a, Until<F>> for
         Until(end, form): Until<F>,
         trace: &mut impl Trace,
     ) -> Parsed<'a, Self> {
+        let trace = &mut trace.level().descend()?;
         let is_end = |rest: &[u8], _| rest.first().is_none_or(|&byte| byte == end);
         let (rest, list) = Self::scan(input, form, trace, is_end)?;
         let (rest, _): (_, u8) = trace.field("end", rest, ())?;

@@ -16,6 +16,7 @@
 //! | [`Nbt`](nbt::Nbt) | [`Root`](nbt::Root); [`OrEnd`](nbt::OrEnd) for an optional one |
 
 mod blob;
+mod depth;
 mod error;
 mod identifier;
 mod ids;
@@ -29,6 +30,7 @@ mod mutf8;
 pub mod nbt;
 mod number;
 mod option;
+mod parser;
 mod path;
 pub(crate) mod resume;
 pub mod shape;
@@ -41,6 +43,7 @@ mod unit;
 mod varint;
 
 pub use blob::Blob;
+pub use depth::MAX_LIST_DEPTH;
 pub use error::{Error, ErrorKind};
 pub use identifier::{Identifier, IdentifierRules};
 pub use ids::{Direction, EntityId, Slot, Tick};
@@ -53,6 +56,7 @@ pub use list::{Counted, Each, Iter, List, Until};
 pub use motion::{Angle, Speed, Velocity};
 pub use number::{Double, Float};
 pub use option::{Flagged, When};
+pub use parser::{parser, parser_with, run_parser};
 pub use sink::{Buffer, Sink};
 pub use string::Utf8;
 pub use text::{ModifiedUtf8, Text, Utf16};
@@ -61,5 +65,6 @@ pub use trace::{FieldRange, Quiet, Trace};
 pub use unit::Unit;
 pub use varint::VarInt;
 
-/// The parser library whose `IResult` [`Parsed`] is, for layouts written by hand.
+/// The parser library whose `IResult` [`Parsed`] is, for layouts written by hand and for
+/// [`parser()`].
 pub use nom;

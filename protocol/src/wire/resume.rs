@@ -3,7 +3,7 @@
 //! Without a length prefix, only the parser can tell where a packet ends. Run afresh on every new
 //! byte, it would take quadratic time in its loops, so [`Resume`] remembers how far each loop got.
 
-use super::{nbt::Walk, trace::Hooks};
+use super::{depth::outermost, nbt::Walk, trace::Hooks};
 
 /// The checked front part of a list.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,6 +44,8 @@ impl Resume {
 }
 
 impl Hooks for Resume {
+    outermost!();
+
     fn recall(&mut self, list: &[u8]) -> Progress {
         let offset = self.offset(list);
         let known = self

@@ -6,6 +6,7 @@ use bytes::BytesMut;
 
 use super::{
     Error, ErrorKind, Layout, Verdict,
+    depth::{Within, outermost, within},
     layout::IMPURE,
     path::Path,
     trace::{Mark, Step},
@@ -16,7 +17,18 @@ pub trait Hooks: Sized {
     /// Whether one append costs less than several.
     const BATCHES: bool = false;
 
+    /// The same, without the lists around it.
+    type Outermost: Hooks;
+
+    fn level(&mut self) -> Within<'_, Self::Outermost>;
+
     fn append(&mut self, bytes: &[u8]);
+
+    /// The count, if that is all that it keeps.
+    #[inline(always)]
+    fn count(&mut self) -> Option<&mut usize> {
+        None
+    }
 
     /// A field starts here.
     #[inline(always)]
@@ -128,6 +140,7 @@ macro_rules! buffers {
     ($($buffer:ty),*) => {$(
         impl Hooks for $buffer {
             const BATCHES: bool = true;
+            outermost!();
 
             #[inline(always)]
             fn append(&mut self, bytes: &[u8]) {
@@ -151,6 +164,31 @@ macro_rules! buffers {
 
 buffers!(Vec<u8>, BytesMut);
 
+impl<T: Hooks> Hooks for Within<'_, T> {
+    const BATCHES: bool = T::BATCHES;
+    within!();
+
+    #[inline(always)]
+    fn append(&mut self, bytes: &[u8]) {
+        self.outermost.append(bytes);
+    }
+
+    #[inline(always)]
+    fn count(&mut self) -> Option<&mut usize> {
+        self.outermost.count()
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, step: Step) -> Mark {
+        self.outermost.begin(step)
+    }
+
+    #[inline(always)]
+    fn end(&mut self, mark: Mark) {
+        self.outermost.end(mark);
+    }
+}
+
 /// The fields of a small value, gathered where the compiler can keep them in registers.
 pub struct Batch {
     bytes: [u8; Self::CAPACITY],
@@ -162,6 +200,8 @@ impl Batch {
 }
 
 impl Hooks for Batch {
+    outermost!();
+
     #[inline(always)]
     fn append(&mut self, bytes: &[u8]) {
         self.bytes[self.len..][..bytes.len()].copy_from_slice(bytes);
@@ -176,13 +216,22 @@ impl Counter {
     pub(super) fn measure<'a, F: Copy>(
         value: &impl Layout<'a, F>,
         form: F,
+        depth: usize,
     ) -> Result<usize, ErrorKind> {
-        let mut counter = Self(0);
-        value.write(&mut counter, form).map(|()| counter.0)
+        let outermost = &mut Self(0);
+        value.write(&mut Within { outermost, depth }, form)?;
+        Ok(outermost.0)
     }
 }
 
 impl Hooks for Counter {
+    outermost!();
+
+    #[inline(always)]
+    fn count(&mut self) -> Option<&mut usize> {
+        Some(&mut self.0)
+    }
+
     #[inline(always)]
     fn append(&mut self, bytes: &[u8]) {
         self.0 += bytes.len();
@@ -196,6 +245,8 @@ struct Locator {
 }
 
 impl Hooks for Locator {
+    outermost!();
+
     fn append(&mut self, bytes: &[u8]) {
         self.written += bytes.len();
     }

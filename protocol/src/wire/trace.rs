@@ -6,6 +6,7 @@
 
 use core::ops::Range;
 
+use super::depth::{Within, outermost, within};
 use super::{
     Error, ErrorKind, Layout, Parsed, Verdict, layout::discard, nbt::Walk, path::Path,
     resume::Progress, take,
@@ -29,6 +30,11 @@ pub struct Mark {
 pub trait Hooks: Sized {
     /// Whether to visit each field even where a size check could stand for several.
     const EVERY_FIELD: bool = false;
+
+    /// The same, without the lists around it.
+    type Outermost: Hooks;
+
+    fn level(&mut self) -> Within<'_, Self::Outermost>;
 
     /// A field starts at the front of `input`.
     #[inline(always)]
@@ -181,7 +187,44 @@ impl<T: Hooks> Trace for T {}
 #[derive(Clone, Copy, Debug)]
 pub struct Quiet;
 
-impl Hooks for Quiet {}
+impl Hooks for Quiet {
+    outermost!();
+}
+
+impl<T: Hooks> Hooks for Within<'_, T> {
+    const EVERY_FIELD: bool = T::EVERY_FIELD;
+    within!();
+
+    #[inline(always)]
+    fn begin(&mut self, step: Step, input: &[u8]) -> Mark {
+        self.outermost.begin(step, input)
+    }
+
+    #[inline(always)]
+    fn end(&mut self, mark: Mark, rest: &[u8]) {
+        self.outermost.end(mark, rest);
+    }
+
+    #[inline(always)]
+    fn seek(&mut self, input: &[u8]) {
+        self.outermost.seek(input);
+    }
+
+    #[inline(always)]
+    fn recall(&mut self, list: &[u8]) -> Progress {
+        self.outermost.recall(list)
+    }
+
+    #[inline(always)]
+    fn remember(&mut self, list: &[u8], progress: Progress) {
+        self.outermost.remember(list, progress);
+    }
+
+    #[inline(always)]
+    fn walk(&mut self, tag: &[u8]) -> Option<&mut Walk> {
+        self.outermost.walk(tag)
+    }
+}
 
 /// The bytes of one field, from [`Decode::decode_traced`](super::Decode::decode_traced).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -223,6 +266,7 @@ impl<'v> Locator<'v> {
 
 impl Hooks for Locator<'_> {
     const EVERY_FIELD: bool = true;
+    outermost!();
 
     fn begin(&mut self, step: Step, input: &[u8]) -> Mark {
         self.seek(input);

@@ -1,0 +1,9 @@
+//! The mods' own source, built as a user's crate. It compiles only while they keep to the public API.
+
+extern crate alloc;
+
+// What `crate::` means to them here.
+use mobwire::*;
+
+#[path = "../src/aerbunny/mod.rs"]
+pub mod aerbunny;
