@@ -56,14 +56,15 @@ pub mod sync;
 pub mod walker;
 pub mod wire;
 
-pub use mobwire_derive::Layout;
 use mobwire_derive::model;
-pub use wire::{Decode, Encode, Error, ErrorKind, Layout};
+pub use mobwire_derive::{IntoOwned, Layout};
+pub use wire::{Decode, Encode, Error, ErrorKind, IntoOwned, Layout};
 
 /// The pages whose Rust examples run as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/guide-client.md")]
+#[doc = include_str!("../../docs/guide-own-types.md")]
 #[doc = include_str!("../../docs/guide-server.md")]
 #[doc = include_str!("../../docs/formats/retroapi-channels.md")]
 #[doc = include_str!("../../docs/formats/modern-items.md")]

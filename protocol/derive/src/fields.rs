@@ -1,8 +1,10 @@
 //! The code for one run of fields: a struct, or the body of an enum variant.
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Expr, Ident, Member, Path, Type, ext::IdentExt, parse_quote};
+
+use crate::tokens::{any_token, ends, mentions};
 
 struct Field {
     member: Member,
@@ -53,6 +55,15 @@ impl Field {
             check,
             by_hand: parse.zip(write),
         })
+    }
+
+    /// A call of a method of `FieldLayout`.
+    fn call(&self, method: &str, arguments: &TokenStream) -> TokenStream {
+        let layout = field_layout(&self.ty, &self.form);
+        let (start, end) = ends(&self.ty);
+        let method = Ident::new(method, end);
+        let method = quote_spanned!(start=> ::mobwire::wire::FieldLayout::#method);
+        quote_spanned!(end=> #method(#layout, #arguments))
     }
 
     /// `body` between the calls that tell `watcher` of this field. They are spelt out, since a closure
@@ -111,7 +122,7 @@ impl Fields {
     /// An expression that reads the fields from `__input`, and builds `value` of them.
     pub(crate) fn parse(&self, value: &TokenStream) -> TokenStream {
         let steps = self.0.iter().enumerate().map(|(index, field)| {
-            let Field { binding, ty, form, .. } = field;
+            let Field { binding, ty, .. } = field;
             // Fields are references here, as they are when writing.
             let earlier = self.0[..index].iter().map(|field| &field.binding);
             let earlier = quote!(#(let #earlier = &#earlier;)*);
@@ -124,9 +135,10 @@ impl Fields {
             });
             let parse = match &field.by_hand {
                 Some((parser, _)) => quote!({ #earlier ::mobwire::wire::run_parser::<#ty>(#parser, __input) }),
-                None => quote! {
-                    <#ty as ::mobwire::Layout<_>>::parse(__input, { #earlier ::core::convert::identity(#form) }, __trace)
-                },
+                None => {
+let call = field.call("parse", &quote!(__input, __trace));
+quote!({ #earlier #call })
+}
             };
             let body = quote! {
                 let (__rest, #binding) = #parse?;
@@ -148,16 +160,11 @@ impl Fields {
     /// An expression that writes the fields bound by `pattern` to `__out`.
     pub(crate) fn write(&self) -> TokenStream {
         let steps = self.0.iter().map(|field| {
-            let Field {
-                binding,
-                form,
-                check,
-                ..
-            } = field;
+            let Field { binding, check, .. } = field;
             let check = check.iter();
             let write = match &field.by_hand {
                 Some((_, writer)) => quote!(#writer(#binding, __out)),
-                None => quote!(::mobwire::Layout::write(#binding, __out, #form)),
+                None => field.call("write", &quote!(#binding, __out)),
             };
             let body = quote! {
                 #({ let __verdict: ::mobwire::wire::Verdict = #check; __verdict }?;)*
@@ -173,42 +180,50 @@ impl Fields {
 
     /// An expression for `Layout::fixed_size`.
     pub(crate) fn fixed_size(&self) -> TokenStream {
-        let irregular = |f: &Field| {
-            f.check.is_some() || f.by_hand.is_some() || self.is_named_in(f.form.to_token_stream())
-        };
+        let irregular =
+            |f: &Field| f.check.is_some() || f.by_hand.is_some() || self.is_named_in(&f.form);
         if self.0.iter().any(irregular) {
             return quote!(::core::option::Option::None::<usize>);
         }
         let sizes = self
             .0
             .iter()
-            .map(|Field { ty, form, .. }| quote!(<#ty as ::mobwire::Layout<_>>::fixed_size(#form)));
+            .map(|field| field.call("fixed_size", &quote!()));
         quote!(::mobwire::wire::total_size([#(#sizes),*]))
     }
 
-    /// Whether no field borrows, so that the fields are probably a few numbers.
+    /// Whether no field borrows or allocates, so that the fields are probably a few numbers.
     pub(crate) fn is_small(&self) -> bool {
-        let is_lifetime =
-            |token: &TokenTree| matches!(token, TokenTree::Punct(mark) if mark.as_char() == '\'');
+        let is_large = |token: &TokenTree| match token {
+            TokenTree::Punct(mark) => mark.as_char() == '\'',
+            TokenTree::Ident(name) => ["String", "Vec", "Box", "BTreeMap", "HashMap"]
+                .iter()
+                .any(|it| name == it),
+            _ => false,
+        };
         !self
             .0
             .iter()
-            .any(|field| any_token(field.ty.to_token_stream(), &is_lifetime))
+            .any(|field| any_token(field.ty.to_token_stream(), &is_large))
     }
 
-    fn is_named_in(&self, tokens: TokenStream) -> bool {
-        any_token(
-            tokens,
-            &|token| matches!(token, TokenTree::Ident(name) if self.0.iter().any(|field| field.binding == *name)),
-        )
+    /// The type and the form of each field that has its type's own layout.
+    pub(crate) fn forms(&self) -> impl Iterator<Item = (&Type, &Expr)> {
+        let fields = self.0.iter().filter(|field| field.by_hand.is_none());
+        fields.map(|field| (&field.ty, &field.form))
+    }
+
+    fn is_named_in(&self, form: &Expr) -> bool {
+        self.0.iter().any(|field| mentions(form, &field.binding))
     }
 }
 
-fn any_token(tokens: TokenStream, is_sought: &dyn Fn(&TokenTree) -> bool) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Group(group) => any_token(group.stream(), is_sought),
-        token => is_sought(&token),
-    })
+/// A `FieldLayout`. It and each call on it are spanned exactly as the type is, so that the compiler
+/// takes their errors for one.
+pub(crate) fn field_layout(ty: &Type, form: &Expr) -> TokenStream {
+    let (start, end) = ends(ty);
+    let of = quote_spanned!(start=> ::mobwire::wire::Form(#form).of::<#ty>);
+    quote_spanned!(end=> #of())
 }
 
 /// Unoptimised code shares no stack slots, so inlining every packet there makes a frame of megabytes.

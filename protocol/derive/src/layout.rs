@@ -7,13 +7,13 @@ use syn::{
 };
 
 use crate::fields::{Fields, batched, inline};
-use crate::variants;
+use crate::{bounds, variants};
 
 /// What `#[wire(…)]` says on the type itself.
 pub(crate) struct Options {
     pub(crate) form_name: Ident,
     pub(crate) form_type: Type,
-    pub(crate) tag_form: Expr,
+    pub(crate) tag_form: Option<Expr>,
     pub(crate) tag_meaning: String,
 }
 
@@ -22,7 +22,7 @@ impl Options {
         let mut options = Self {
             form_name: parse_quote!(__form),
             form_type: parse_quote!(()),
-            tag_form: parse_quote!(()),
+            tag_form: None,
             tag_meaning: snake_case(&input.ident).replace('_', " "),
         };
         for attribute in input.attrs.iter().filter(|a| a.path().is_ident("wire")) {
@@ -34,7 +34,7 @@ impl Options {
                     inner.parse::<Token![:]>()?;
                     options.form_type = inner.parse()?;
                 } else if meta.path.is_ident("tag") {
-                    options.tag_form = meta.value()?.parse()?;
+                    options.tag_form = Some(meta.value()?.parse()?);
                 } else if meta.path.is_ident("what") {
                     options.tag_meaning = meta.value()?.parse::<LitStr>()?.value();
                 } else {
@@ -57,6 +57,9 @@ pub(crate) struct Bodies {
     pub(crate) fixed_size: TokenStream,
     /// The members of `Tagged`, for an enum.
     pub(crate) tagged: Option<TokenStream>,
+    /// Items that the rest refers to.
+    pub(crate) constants: TokenStream,
+    pub(crate) fields: Vec<Fields>,
 }
 
 pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
@@ -68,6 +71,8 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
         write,
         fixed_size,
         tagged,
+        constants,
+        fields,
     } = match &input.data {
         Data::Struct(data) => struct_bodies(&input.ident, &data.fields)?,
         Data::Enum(data) => variants::bodies(input, data, &options)?,
@@ -79,14 +84,30 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
         ..
     } = &options;
     let ident = &input.ident;
-    let (own_generics, type_generics, bounds) = input.generics.split_for_impl();
-    let (generics, lifetime) = with_input_lifetime(&input.generics);
-    let (generics, ..) = generics.split_for_impl();
+    let (_, type_generics, _) = input.generics.split_for_impl();
+    let (mut generics, lifetime) = with_input_lifetime(&input.generics);
+    let needed = bounds::needed(input, &options, &lifetime, &fields);
+    generics
+        .make_where_clause()
+        .predicates
+        .extend(needed.clone());
+    let (generics, _, bounds) = generics.split_for_impl();
+    // `Tagged` has no input, so a type that borrows nothing must read from any.
+    let mut own_generics = input.generics.clone();
+    let is_free = input.generics.lifetimes().next().is_none();
+    own_generics
+        .make_where_clause()
+        .predicates
+        .extend(needed.into_iter().map(|bound| match is_free {
+            true => parse_quote!(for<#lifetime> #bound),
+            false => bound,
+        }));
+    let (own_generics, _, own_bounds) = own_generics.split_for_impl();
     let tagged = tagged.map(|members| {
         quote! {
             #[automatically_derived]
             #[allow(unused_variables)]
-            impl #own_generics ::mobwire::wire::Tagged<#form_type> for #ident #type_generics #bounds {
+            impl #own_generics ::mobwire::wire::Tagged<#form_type> for #ident #type_generics #own_bounds {
                 #members
             }
         }
@@ -106,7 +127,9 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             }
         }
     });
-    Ok(quote! {
+    Ok(quote! { const _: () = {
+        #constants
+
         #[automatically_derived]
         #[allow(unused_variables)]
         impl #generics ::mobwire::Layout<#lifetime, #form_type> for #ident #type_generics #bounds {
@@ -138,7 +161,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             }
         }
         #tagged
-    })
+    }; })
 }
 
 fn struct_bodies(ident: &Ident, fields: &syn::Fields) -> syn::Result<Bodies> {
@@ -155,6 +178,8 @@ fn struct_bodies(ident: &Ident, fields: &syn::Fields) -> syn::Result<Bodies> {
         write: quote!(let #pattern = self; #write),
         fixed_size,
         tagged: None,
+        constants: TokenStream::new(),
+        fields: vec![fields],
     })
 }
 

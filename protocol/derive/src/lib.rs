@@ -1,8 +1,12 @@
 //! The derive macros of `mobwire`. Use them through that crate, which documents them.
 
+mod bounds;
 mod fields;
+mod ids;
 mod layout;
+mod owned;
 mod schema;
+mod tokens;
 mod variants;
 
 use proc_macro::TokenStream;
@@ -14,6 +18,15 @@ use syn::{DeriveInput, parse_macro_input};
 pub fn derive_layout(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
     layout::expand(&input)
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+/// Derives `mobwire::IntoOwned`.
+#[proc_macro_derive(IntoOwned)]
+pub fn derive_into_owned(input: TokenStream) -> TokenStream {
+    let input = parse_macro_input!(input as DeriveInput);
+    owned::expand(&input)
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
 }
@@ -34,7 +47,7 @@ pub fn derive_schema(input: TokenStream) -> TokenStream {
 pub fn model(_: TokenStream, item: TokenStream) -> TokenStream {
     let item = proc_macro2::TokenStream::from(item);
     quote! {
-        #[derive(Clone, Debug, PartialEq, Eq)]
+        #[derive(Clone, Debug, PartialEq, Eq, ::mobwire::IntoOwned)]
         #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[cfg_attr(feature = "serde", serde(deny_unknown_fields, rename_all = "snake_case"))]

@@ -2,9 +2,10 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{DataEnum, DeriveInput, Error, Expr, Ident};
+use syn::{DataEnum, DeriveInput, Expr, Ident, parse_quote};
 
 use crate::fields::{Fields, batched, inline};
+use crate::ids::Ids;
 use crate::layout::{Bodies, Options, snake_case};
 
 struct Variant {
@@ -19,7 +20,7 @@ struct Variant {
 }
 
 impl Variant {
-    fn new(variant: &syn::Variant) -> syn::Result<Self> {
+    fn new(variant: &syn::Variant, ids: &mut Ids) -> syn::Result<Self> {
         let mut id = variant.discriminant.as_ref().map(|(_, id)| id.clone());
         let (mut is_inline, mut is_frequent) = (false, false);
         for attribute in variant.attrs.iter().filter(|a| a.path().is_ident("wire")) {
@@ -36,7 +37,7 @@ impl Variant {
                 Ok(())
             })?;
         }
-        let id = id.ok_or_else(|| Error::new_spanned(variant, "give an id, as in `= 0x1f`"))?;
+        let id = ids.next(id, &variant.ident)?;
         let (ident, fields) = (&variant.ident, Fields::new(&variant.fields)?);
         Ok(Self {
             id,
@@ -144,13 +145,16 @@ pub(crate) fn bodies(
         tag_form,
         tag_meaning,
     } = options;
-    let repr: Ident = (input.attrs.iter().find(|a| a.path().is_ident("repr")))
-        .ok_or_else(|| Error::new_spanned(&input.ident, "give the id's type, as in `#[repr(u8)]`"))?
-        .parse_args()?;
-    let variants = data
-        .variants
-        .iter()
-        .map(Variant::new)
+    let repr = input.attrs.iter().find(|a| a.path().is_ident("repr"));
+    // The game writes an enum as a VarInt ordinal.
+    let (repr, usual_form): (Ident, Expr) = match repr {
+        Some(repr) => (repr.parse_args()?, parse_quote!(())),
+        None => (parse_quote!(i32), parse_quote!(::mobwire::wire::VarInt)),
+    };
+    let tag_form = tag_form.as_ref().unwrap_or(&usual_form);
+    let mut numbering = Ids::new(&repr);
+    let variants = (data.variants.iter())
+        .map(|variant| Variant::new(variant, &mut numbering))
         .collect::<syn::Result<Vec<_>>>()?;
 
     let parse_arms = |is_inline| {
@@ -221,5 +225,7 @@ pub(crate) fn bodies(
                 }
             }
         }),
+        constants: numbering.constants(),
+        fields: variants.into_iter().map(|variant| variant.fields).collect(),
     })
 }

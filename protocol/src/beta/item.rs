@@ -16,7 +16,7 @@ pub struct Item {
 }
 
 /// The form of an inventory slot: a negative id is an empty one, and nothing follows it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, crate::IntoOwned)]
 pub struct ItemSlot;
 
 const EMPTY: i16 = -1;

@@ -27,20 +27,6 @@ pub struct Playing<'a> {
 }
 
 impl Playing<'_> {
-    /// Copies the name if it is borrowed.
-    pub fn into_owned(self) -> Playing<'static> {
-        let Self {
-            name,
-            start_tick,
-            stop_tick,
-        } = self;
-        Playing {
-            name: name.into_owned().into(),
-            start_tick,
-            stop_tick,
-        }
-    }
-
     pub(super) fn check_tick(start: Tick) -> Verdict {
         ErrorKind::ensure_within(start.0, 0, i64::MAX)
     }

@@ -1,6 +1,6 @@
 //! The NBT tag that holds the three arrays.
 
-use super::{Animation, BUDGET, Items, Playing, ShownStack, Spec, Tank, Tanks};
+use super::{Animation, BUDGET, Items, Spec, Tanks};
 use crate::wire::nbt::{self, Entry, Root, Tag};
 use crate::wire::{I32, Length, Parsed, Sink, Trace, Verdict};
 use crate::{Encode, ErrorKind, Layout, model};
@@ -19,25 +19,6 @@ pub struct Snapshot<'a> {
     pub tanks: Tanks<'a>,
     /// Its movement.
     pub animation: Animation<'a>,
-}
-
-impl Snapshot<'_> {
-    /// Copies whatever it borrows.
-    pub fn into_owned(self) -> Snapshot<'static> {
-        let items = self
-            .items
-            .0
-            .iter()
-            .map(|ShownStack { slot, stack }| ShownStack {
-                slot,
-                stack: stack.into_owned(),
-            });
-        Snapshot {
-            items: Items(items.collect()),
-            tanks: Tanks(self.tanks.0.iter().map(Tank::into_owned).collect()),
-            animation: Animation(self.animation.0.map(Playing::into_owned)),
-        }
-    }
 }
 
 /// A block entity's update tag: a [`Snapshot`], or `None` if the tag is absent or has no items key.

@@ -122,18 +122,6 @@ impl<'a> WireTank<'a> {
 }
 
 impl Tank<'_> {
-    /// Copies whatever it borrows.
-    pub fn into_owned(self) -> Tank<'static> {
-        let contents = self.contents.map(|Contents { fluid, amount }| Contents {
-            fluid: fluid.into_owned(),
-            amount,
-        });
-        Tank {
-            name: self.name.into_owned().into(),
-            contents,
-        }
-    }
-
     fn write_as(&self, out: &mut impl Sink, declared: Declared<'_>) -> Verdict {
         let (fluid, amount) = match &self.contents {
             Some(Contents { fluid, amount }) => {

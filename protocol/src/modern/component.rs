@@ -13,7 +13,7 @@ const JSON: Utf8 = Utf8::at_most(262_144);
 /// interpreted.
 // Not an enum, so that every value of entity data is dropped by the same few instructions, which
 // the compiler then inlines.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, crate::IntoOwned)]
 #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
 pub struct Component<'a> {
     bytes: Blob<'a>,
@@ -58,14 +58,6 @@ impl<'a> Component<'a> {
     pub fn reborrow(&self) -> Component<'_> {
         Component {
             bytes: Blob::new(&self.bytes),
-            is_nbt: self.is_nbt,
-        }
-    }
-
-    /// Copies the component if it is borrowed.
-    pub fn into_owned(self) -> Component<'static> {
-        Component {
-            bytes: self.bytes.into_owned(),
             is_nbt: self.is_nbt,
         }
     }

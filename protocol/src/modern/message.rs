@@ -39,7 +39,7 @@ macro_rules! messages {
         passed { $($(#[$doc:meta])* $passed_name:literal $passed:ident [$($passed_way:pat = $passed_game:literal),*],)* }
     ) => {
         /// The body of a packet that this crate opens.
-        #[derive(Clone, Debug, PartialEq, Eq)]
+        #[derive(Clone, Debug, PartialEq, Eq, crate::IntoOwned)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(untagged))]
         #[non_exhaustive]
         pub enum Message<'a> {

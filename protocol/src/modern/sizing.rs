@@ -129,6 +129,18 @@ impl From<Protocol> for Sizing<'_> {
     }
 }
 
+/// For a list that is made owned, whose elements have all been read and need the sizer no more.
+impl crate::IntoOwned for Sizing<'_> {
+    type Owned = Sizing<'static>;
+
+    fn into_owned(self) -> Self::Owned {
+        Sizing {
+            keeps_tail: self.keeps_tail,
+            ..Sizing::new(self.protocol)
+        }
+    }
+}
+
 /// By protocol alone: entries that were once sized can be written again with no sizer.
 impl PartialEq for Sizing<'_> {
     #[inline]

@@ -9,7 +9,7 @@ use crate::{ErrorKind, Layout};
 pub(super) const STRING: Utf8 = Utf8::at_most(32_767);
 
 /// A block's position, packed into one 64-bit word: 26 bits of x, 26 of z and 12 of y.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, crate::IntoOwned)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct BlockPos {
@@ -63,7 +63,7 @@ impl<'u> arbitrary::Arbitrary<'u> for BlockPos {
 }
 
 /// A UUID, most significant byte first. In JSON it is 32 hex digits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, crate::IntoOwned)]
 #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
 pub struct Uuid(pub [u8; 16]);
 

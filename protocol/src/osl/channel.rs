@@ -10,7 +10,7 @@ use crate::{ErrorKind, Layout};
 /// The name of a channel: `namespace:path` in a handshake, and `namespace|path` in packet 250.
 ///
 /// With no namespace it is in `minecraft`.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Layout)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Layout, crate::IntoOwned)]
 #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
 #[cfg_attr(feature = "serde", derive(serde::Deserialize))]
 pub struct Channel<'a>(#[wire(form = IdentifierRules::Osl)] pub Identifier<'a>);
@@ -38,11 +38,6 @@ impl<'a> Channel<'a> {
             .encode_utf16()
             .chain([b'|'.into()])
             .chain(path.encode_utf16())
-    }
-
-    /// Copies the name if it is borrowed.
-    pub fn into_owned(self) -> Channel<'static> {
-        Channel(self.0.into_owned())
     }
 }
 

@@ -3,12 +3,12 @@
 use core::convert::Infallible;
 use core::fmt::{Debug, Display};
 
-use crate::wire::{EntityId, Slot, Verdict};
+use crate::wire::{EntityId, IntoOwned, Slot, Verdict};
 
 /// One system of tracked values: Beta's DataTracker, or modern entity data.
 pub trait Family: Copy + Debug + Eq + 'static {
     /// A value of any of its types.
-    type Value<'a>: Clone + Debug + PartialEq;
+    type Value<'a>: Clone + Debug + PartialEq + IntoOwned<Owned = Self::Value<'static>>;
     /// A value with its slot, as lists hold it.
     type Entry<'a>: Clone + Debug + PartialEq;
     /// Which type a value has.
@@ -32,9 +32,6 @@ pub trait Family: Copy + Debug + Eq + 'static {
     /// Whether two values are equal, whatever they borrow from.
     fn same(one: &Self::Value<'_>, other: &Self::Value<'_>) -> bool;
 
-    /// A copy that borrows nothing.
-    fn to_owned(value: &Self::Value<'_>) -> Self::Value<'static>;
-
     /// Makes `target` a copy of `source`, in the allocation that it already has.
     fn assign(target: &mut Self::Value<'static>, source: &Self::Value<'_>);
 
@@ -43,6 +40,11 @@ pub trait Family: Copy + Debug + Eq + 'static {
 }
 
 /// A Rust type that a [`Schema`](super::Schema) field can have.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a tracked value of `{F}`",
+    note = "use a type that is a `SlotValue`, with `'static` for any lifetime, or implement that",
+    note = "for a mod's own serializer on modern versions, give its id: `#[slot(17, serializer = 256)]`"
+)]
 pub trait SlotValue<F: Family> {
     /// The type under which it travels.
     const TYPE: F::ValueType;
@@ -50,7 +52,13 @@ pub trait SlotValue<F: Family> {
     /// The value as it travels.
     fn to_value(&self) -> F::Value<'_>;
 
-    /// Takes on `value`, which has been checked to be of [`TYPE`](Self::TYPE).
+    /// Refuses a value of [`TYPE`](Self::TYPE) that this type cannot hold, and with it the whole list.
+    #[inline]
+    fn check(_value: &F::Value<'_>) -> Verdict {
+        Ok(())
+    }
+
+    /// Takes on `value`, which is of [`TYPE`](Self::TYPE) and has passed [`check`](Self::check).
     fn assign(&mut self, value: &F::Value<'_>);
 }
 

@@ -28,6 +28,8 @@ pub enum Cause<F: Family> {
         /// The type that came.
         found: F::ValueType,
     },
+    /// The value is of the right type, but the schema's field cannot hold it.
+    Unfit(ErrorKind),
     /// The list cannot be read from this slot on.
     Unreadable,
     /// A store has no such slot.
@@ -71,7 +73,7 @@ impl<F: Family> fmt::Display for Refusal<F> {
             }
             Cause::Undeclared => f.write_str("not declared"),
             Cause::DeclaredTwice => f.write_str("declared twice"),
-            Cause::Unsendable(kind) => write!(f, "{kind}"),
+            Cause::Unfit(kind) | Cause::Unsendable(kind) => write!(f, "{kind}"),
         }
     }
 }
@@ -82,11 +84,10 @@ impl<F: Family> core::error::Error for Refusal<F> {}
 pub(super) struct Checked<'u, U>(&'u U);
 
 impl<'u, U> Checked<'u, U> {
-    /// `expected` gives the type that an entry's slot must have, if it has one.
     #[inline(always)]
     pub(super) fn new<F: Family>(
         update: &'u U,
-        mut expected: impl FnMut(Slot, &F::Value<'_>) -> Option<F::ValueType>,
+        mut check: impl FnMut(Slot, &F::Value<'_>) -> Result<(), Cause<F>>,
     ) -> Result<Self, Refusal<F>>
     where
         U: Update<F>,
@@ -101,12 +102,7 @@ impl<'u, U> Checked<'u, U> {
         }
         update.try_each(
             #[inline(always)]
-            |slot, value| match expected(slot, value) {
-                Some(expected) => {
-                    Cause::ensure_type(expected, value).map_err(|cause| refuse(slot, cause))
-                }
-                None => Ok(()),
-            },
+            |slot, value| check(slot, value).map_err(|cause| refuse(slot, cause)),
         )?;
         Ok(Self(update))
     }

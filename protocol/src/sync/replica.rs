@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::{Family, Refusal, Schema, Update, refusal::Checked};
-use crate::wire::Slot;
+use super::{Cause, Family, Refusal, Schema, Update, refusal::Checked};
+use crate::wire::{IntoOwned, Slot};
 
 /// The tracked values of an entity of any type. A slot keeps the type with which it first came.
 ///
@@ -31,9 +31,12 @@ impl<F: Family> Replica<F> {
         let checked = Checked::new(
             update,
             #[inline(always)]
-            |slot, value| match self.search_from(&mut next, slot) {
-                Ok(index) => Some(F::type_of(F::parts(&self.entries[index]).1)),
-                Err(_) => Some(first_type::<F>(&mut new_types, slot, value)),
+            |slot, value| {
+                let expected = match self.search_from(&mut next, slot) {
+                    Ok(index) => F::type_of(F::parts(&self.entries[index]).1),
+                    Err(_) => first_type::<F>(&mut new_types, slot, value),
+                };
+                Cause::ensure_type(expected, value)
             },
         )?;
         next = 0;
@@ -50,7 +53,7 @@ impl<F: Family> Replica<F> {
     #[cold]
     fn insert(&mut self, index: usize, slot: Slot, value: &F::Value<'_>) {
         self.entries
-            .insert(index, F::entry(slot, F::to_owned(value)));
+            .insert(index, F::entry(slot, value.clone().into_owned()));
     }
 
     /// Lists mostly ascend, so the entry after the last one found is tried first.

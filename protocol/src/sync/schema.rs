@@ -1,12 +1,16 @@
 //! Tracked values as the fields of a struct.
 
-use super::{Family, Refusal, Update, refusal::Checked};
-use crate::wire::Slot;
+use super::{Cause, Family, Refusal, Update, refusal::Checked};
+use crate::wire::{ErrorKind, Slot, Verdict};
 
 /// A struct whose fields are an entity's tracked values. See the [module](super) for an example.
 ///
 /// To derive it, name the [`Family`] in `#[schema(…)]` and give each field a `#[slot(…)]` and a
-/// type that is a [`SlotValue`](super::SlotValue). A slot declared twice does not compile:
+/// type that is a [`SlotValue`](super::SlotValue). On modern versions, a field can also be any
+/// [`Layout`](crate::Layout) that borrows nothing, under a mod's own serializer:
+/// `#[slot(17, serializer = 256)]`, with `form = …` after the id if it needs one.
+///
+/// A slot declared twice does not compile:
 ///
 /// ```compile_fail
 /// # use mobwire::{beta::tracker::Beta, sync::Schema};
@@ -26,14 +30,35 @@ pub trait Schema {
     /// The fields, as declared.
     const FIELDS: &'static [SchemaField<Self::Family>];
 
-    /// The value of the field in `slot`, if there is one.
+    /// The value of the field in `slot`, if there is one and it can be encoded.
     fn get(&self, slot: Slot) -> Option<<Self::Family as Family>::Value<'_>>;
 
-    /// Sets the field in `slot`, if there is one and `value` is of its type.
+    /// [`get`](Self::get), with the reason if a mod's own serializer refuses the field.
+    #[inline]
+    fn try_get(
+        &self,
+        slot: Slot,
+    ) -> Result<Option<<Self::Family as Family>::Value<'_>>, ErrorKind> {
+        Ok(self.get(slot))
+    }
+
+    /// Refuses a value of the right type that the field in `slot` cannot hold.
+    #[inline]
+    fn check(_slot: Slot, _value: &<Self::Family as Family>::Value<'_>) -> Verdict {
+        Ok(())
+    }
+
+    /// The size of the value at the front of `input`, if it is of a mod's own serializer that a field
+    /// has, and well formed.
+    fn measure(_value_type: <Self::Family as Family>::ValueType, _input: &[u8]) -> Option<usize> {
+        None
+    }
+
+    /// Sets the field in `slot`, if there is one and it can hold `value`.
     fn set(&mut self, slot: Slot, value: &<Self::Family as Family>::Value<'_>);
 
     /// Applies a list, whole or not at all. A slot that the struct lacks is passed over, as the game
-    /// does; one of the wrong type refuses the list. Of a repeated slot the last counts.
+    /// does; a value that its field cannot hold refuses the list. Of a repeated slot the last counts.
     #[inline]
     fn apply(&mut self, update: &impl Update<Self::Family>) -> Result<(), Refusal<Self::Family>> {
         self.apply_at(Slot(0), update)
@@ -48,12 +73,15 @@ pub trait Schema {
         update: &impl Update<Self::Family>,
     ) -> Result<(), Refusal<Self::Family>> {
         let own = |slot: Slot| slot.0.checked_sub(first.0).map(Slot);
-        let checked = Checked::new(update, |slot, _| {
-            let slot = own(slot)?;
-            Self::FIELDS
+        let checked = Checked::new(update, |slot, value| {
+            let Some(field) = Self::FIELDS
                 .iter()
-                .find(|field| field.slot == slot)
-                .map(|field| field.value_type)
+                .find(|field| Some(field.slot) == own(slot))
+            else {
+                return Ok(());
+            };
+            Cause::ensure_type(field.value_type, value)?;
+            Self::check(field.slot, value).map_err(Cause::Unfit)
         })?;
         checked.commit(|slot, value| {
             if let Some(slot) = own(slot) {

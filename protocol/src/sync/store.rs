@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{Cause, Family, Refusal, Replica, Schema};
-use crate::wire::Slot;
+use crate::wire::{IntoOwned, Slot};
 
 /// An entity's tracked values, with a mark on each that has changed since the last update.
 ///
@@ -42,7 +42,7 @@ impl<F: Family> Store<F> {
     /// Adds a slot, of the type of its default.
     pub fn declare(&mut self, slot: Slot, default: &F::Value<'_>) -> Result<(), Refusal<F>> {
         let index = self.vacancy(slot, default)?;
-        let default = F::to_owned(default);
+        let default = default.clone().into_owned();
         self.values
             .entries
             .insert(index, F::entry(slot, default.clone()));
@@ -123,17 +123,6 @@ impl<F: Family> Store<F> {
         self.slots.iter().any(|state| state.changed)
     }
 
-    /// The marked entries, each with its latest value. The marks are cleared.
-    pub fn take_changed(&mut self) -> &[F::Entry<'static>] {
-        self.outbox.clear();
-        for (entry, state) in self.values.entries.iter().zip(&mut self.slots) {
-            if core::mem::take(&mut state.changed) {
-                self.outbox.push(entry.clone());
-            }
-        }
-        &self.outbox
-    }
-
     /// Gives `send` the marked entries, each with its latest value. The marks are cleared only if it
     /// succeeds, so an update that is refused can be sent again.
     pub fn send_changed<T, E>(
@@ -192,8 +181,9 @@ fn each_field<S: Schema>(
     S::FIELDS.iter().try_for_each(|field| {
         // No family has slot 255, so one past it is refused like any other that is too high.
         let slot = Slot(first.0.saturating_add(field.slot.0));
-        schema
-            .get(field.slot)
-            .map_or(Ok(()), |value| visit(slot, &value))
+        let value = schema
+            .try_get(field.slot)
+            .map_err(|kind| Cause::Unsendable(kind).at(slot))?;
+        value.map_or(Ok(()), |value| visit(slot, &value))
     })
 }

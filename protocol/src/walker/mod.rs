@@ -13,7 +13,8 @@
 //!
 //! let mut server = Publisher::new(FIRST_MOB_INDEX, Store::new())?;
 //! server.request(Tick(0), Stance::Crawling);
-//! let body = EntityData::new(EntityId(7), server.take_changed()).to_vec_with(Protocol::V763)?;
+//! let body = server
+//!     .send_changed(|entries| EntityData::new(EntityId(7), entries).to_vec_with(Protocol::V763))?;
 //!
 //! let mut client = Observer::new(FIRST_MOB_INDEX);
 //! client.apply(&EntityData::decode_with(&body, Protocol::V763)?)?;

@@ -8,7 +8,7 @@ use crate::wire::{Slot, Tick};
 /// One walker's entity data on the server.
 ///
 /// An update carries only each entry's latest value, so a change code that was set and cleared
-/// between two would never be seen. The publisher holds it until [`take_changed`](Self::take_changed).
+/// between two would never be seen. The publisher holds it until it has been [sent](Self::send_changed).
 #[derive(Clone, Debug)]
 pub struct Publisher {
     first: Slot,
@@ -88,12 +88,16 @@ impl Publisher {
         self.store.set(slot, value)
     }
 
-    /// The entries to send to every observer, if there are any. A change code among them has now gone
-    /// out, and returns to 0.
-    pub fn take_changed(&mut self) -> &[Entry<'static>] {
+    /// Gives `send` the entries for every observer, as [`Store::send_changed`] does. If it succeeds,
+    /// a change code among them has gone out, and returns to 0.
+    pub fn send_changed<T, E>(
+        &mut self,
+        send: impl FnOnce(&[Entry<'static>]) -> Result<T, E>,
+    ) -> Result<T, E> {
         self.update_store();
+        let sent = self.store.send_changed(send)?;
         self.walker.change_code = 0;
-        self.store.take_changed()
+        Ok(sent)
     }
 
     /// The entries to send to a new observer: those that differ from their defaults.

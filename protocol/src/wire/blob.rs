@@ -6,10 +6,11 @@ use alloc::{
 };
 use core::{fmt, ops::Deref};
 
-use super::{Layout, Length, Parsed, Sink, Trace, Verdict};
+use super::{Layout, Length, Parsed, Sink, Trace, VarInt, Verdict};
+use crate::IntoOwned;
 
 /// Bytes that are borrowed when decoded and may be owned when built. In JSON they are hex.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash, IntoOwned)]
 pub struct Blob<'a>(Cow<'a, [u8]>);
 
 impl<'a> Blob<'a> {
@@ -28,9 +29,10 @@ impl<'a> Blob<'a> {
         }
     }
 
-    /// Copies the bytes if they are borrowed.
-    pub fn into_owned(self) -> Blob<'static> {
-        self.0.into_owned().into()
+    /// A copy of the bytes, as a slice gives it. [`Encode::to_vec`](super::Encode::to_vec) would put
+    /// their length first.
+    pub fn to_vec(&self) -> Vec<u8> {
+        self.0[..].into()
     }
 
     /// Becomes a copy of `bytes`, in the allocation that it already has.
@@ -85,18 +87,26 @@ impl fmt::LowerHex for Blob<'_> {
     }
 }
 
-impl<'a, L: Length> Layout<'a, L> for Blob<'a> {
-    #[inline(always)]
-    fn parse(input: &'a [u8], length: L, _: &mut impl Trace) -> Parsed<'a, Self> {
-        let (rest, bytes) = length.parse_bytes(input)?;
-        Ok((rest, Self::new(bytes)))
-    }
+macro_rules! bytes {
+    ($($ty:ty),*) => {$(
+        impl<'a, L: Length> Layout<'a, L> for $ty {
+            #[inline(always)]
+            fn parse(input: &'a [u8], length: L, _: &mut impl Trace) -> Parsed<'a, Self> {
+                let (rest, bytes) = length.parse_bytes(input)?;
+                Ok((rest, bytes.into()))
+            }
 
-    #[inline]
-    fn write(&self, out: &mut impl Sink, length: L) -> Verdict {
-        length.write_bytes(self, out)
-    }
+            #[inline]
+            fn write(&self, out: &mut impl Sink, length: L) -> Verdict {
+                length.write_bytes(self, out)
+            }
+        }
+
+        forms!([] $ty, |_: ()| VarInt;);
+    )*};
 }
+
+bytes!(Blob<'a>, &'a [u8]);
 
 #[cfg(feature = "arbitrary")]
 impl<'u> arbitrary::Arbitrary<'u> for Blob<'_> {

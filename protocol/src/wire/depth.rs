@@ -1,11 +1,12 @@
-//! How deep lists lie within lists. A type can hold itself only through one, so this bounds the stack.
+//! How deep values nest. A type can hold itself only through a list or a box, so counting those
+//! bounds the stack.
 
 use super::ErrorKind;
 
-/// The most [`List`](super::List)s that may lie within one another, when read and when written.
-pub const MAX_LIST_DEPTH: usize = 128;
+/// The most lists, vectors, maps and boxes that may lie within one another, read or written.
+pub const MAX_NESTING: usize = 128;
 
-/// A trace or a sink, as seen from within `depth` lists. Where a layout does not recurse the depth
+/// A trace or a sink, as seen from `depth` levels in. Where a layout does not recurse the depth
 /// is a constant, and the compiler drops both it and its check.
 pub struct Within<'o, T> {
     pub(super) outermost: &'o mut T,
@@ -13,11 +14,11 @@ pub struct Within<'o, T> {
 }
 
 impl<T> Within<'_, T> {
-    /// The view from one list further in.
+    /// The view from one level further in.
     #[inline(always)]
     pub(super) fn descend(mut self) -> Result<Self, ErrorKind> {
         self.depth += 1;
-        ErrorKind::ensure_at_most(self.depth, MAX_LIST_DEPTH, "lists within one another")?;
+        ErrorKind::ensure_at_most(self.depth, MAX_NESTING, "levels of nesting")?;
         Ok(self)
     }
 }

@@ -4,13 +4,14 @@ use alloc::{borrow::Cow, string::String};
 use core::{cmp::Ordering, fmt, hash};
 
 use super::{ErrorKind, Layout, Parsed, Sink, Trace, Utf8, Verdict};
+use crate::IntoOwned;
 
 /// A name such as `example_mod:aerbunny`, spelt as it came.
 ///
 /// With no namespace it is in `minecraft`, and equal to the spelling that says so. Which spellings
 /// are allowed depends on the reader, so it is checked when decoded or encoded, under that format's
 /// [`IdentifierRules`].
-#[derive(Clone)]
+#[derive(Clone, IntoOwned)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Identifier<'a>(Cow<'a, str>);
 
@@ -40,11 +41,6 @@ impl<'a> Identifier<'a> {
     #[inline]
     pub fn reborrow(&self) -> Identifier<'_> {
         Identifier::new(&self.0)
-    }
-
-    /// Copies the name if it is borrowed.
-    pub fn into_owned(self) -> Identifier<'static> {
-        self.0.into_owned().into()
     }
 }
 
@@ -156,6 +152,8 @@ impl<'a> Layout<'a, IdentifierRules> for Identifier<'a> {
         rules.string().write_str(&self.0, out)
     }
 }
+
+forms!([] Identifier<'a>, |_: ()| IdentifierRules::Game;);
 
 impl<'a> From<&'a str> for Identifier<'a> {
     fn from(name: &'a str) -> Self {

@@ -49,17 +49,19 @@ pub type Verdict = Result<(), ErrorKind>;
 ///
 /// | attribute | on | meaning |
 /// | --- | --- | --- |
-/// | `#[wire(form = EXPR)]` | a field | Its form, `()` by default. Earlier fields are in scope, as references. |
+/// | `#[wire(form = EXPR)]` | a field | Its [form](super), if not the usual one. Earlier fields are in scope, as references. |
 /// | `#[wire(check = EXPR)]` | a field | A [`Verdict`] on it, in both directions. It is in scope too. |
 /// | `#[wire(parse = EXPR, write = PATH)]` | a field | In place of a form: a nom parser, and the function that writes what it reads. |
 /// | `#[wire(form(NAME: TYPE))]` | the type | The form that the type itself takes, in scope for its fields. |
-/// | `#[wire(tag = EXPR)]` | an enum | The form of its tag. `#[repr(…)]` gives the tag's type, and each variant's discriminant its value. |
-/// | `#[wire(id = EXPR)]` | a variant | Its tag's value, if that is not its discriminant. |
+/// | `#[wire(tag = EXPR)]` | an enum | The form of its tag, whose type `#[repr(…)]` gives. With neither, the tag is a VarInt. |
+/// | `#[wire(id = EXPR)]` | a variant | Its tag's value. Otherwise that is its discriminant, or one more than the last, from 0. |
 /// | `#[wire(frequent)]` | a variant | Tests for it before the others. It suits up to three, with ids close together. |
 /// | `#[wire(inline)]` | a variant | Inlines its code, as is done unasked for a variant that borrows nothing. |
 /// | `#[wire(what = "TEXT")]` | an enum | What an error calls the tag. |
 ///
-/// A type may hold a [`List`](super::List) of itself, up to [`MAX_LIST_DEPTH`](super::MAX_LIST_DEPTH).
+/// A type may hold itself in a list, a vector, a map or a box, up to
+/// [`MAX_NESTING`](super::MAX_NESTING) deep. A type parameter gets the `Layout` bound that its fields
+/// need, unless you give it one.
 ///
 /// Any nom parser with nom's default error can read a field. Its writer must refuse what it would
 /// refuse or misread. In a stream, it must be of nom's `streaming` kind. For the other way round,
@@ -97,6 +99,12 @@ pub type Verdict = Result<(), ErrorKind>;
 ///
 /// An irregular layout is written by hand, with [`Trace::field`] and [`Sink::field`] for its parts.
 /// Both directions must be pure: a refused call is run again to find the field.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no layout in the form `{F}`",
+    note = "give the field one of its type's forms with `#[wire(form = …)]`: `mobwire::wire` has the table",
+    note = "a stack or a text component takes a version: `#[wire(form(protocol: Protocol))]` on your type, and `#[wire(form = protocol)]` on the field",
+    note = "for a type of your own, add `#[derive(Layout)]`"
+)]
 pub trait Layout<'a, F: Copy = ()>: Sized {
     /// What errors call a whole message of this type.
     const NAME: &'static str = "";
@@ -169,7 +177,8 @@ impl Plain<()> for () {
     fn form() {}
 }
 
-/// Reads whole messages of any [`Layout`]. The result borrows from the input; nothing is allocated.
+/// Reads whole messages of any [`Layout`]. The result borrows from the input, and only a field that
+/// owns its contents, such as a `String`, allocates.
 pub trait Decode<'a, F: Copy = ()>: Layout<'a, F> {
     /// Decodes a message that fills `input` exactly.
     #[inline]

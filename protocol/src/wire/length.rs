@@ -4,6 +4,9 @@ use super::{ErrorKind, Layout, Parsed, Quiet, Sink, Trace, VarInt, Verdict, sink
 
 /// A form that gives a length. `unit` is what an error says is counted, such as `"bytes"`.
 pub trait Length: Copy {
+    /// Whether the contents fill the message, so that elements cannot be counted in advance.
+    const RUNS_TO_END: bool = false;
+
     /// Reads the length. It is not yet known to fit the input.
     fn parse_length<'a>(self, input: &'a [u8], unit: &'static str) -> Parsed<'a, usize>;
 
@@ -116,11 +119,13 @@ impl Length for Exactly {
     }
 }
 
-/// All the bytes up to the end of the message.
+/// All the bytes or elements up to the end of the message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rest;
 
 impl Length for Rest {
+    const RUNS_TO_END: bool = true;
+
     #[inline(always)]
     fn parse_length<'a>(self, input: &'a [u8], _: &'static str) -> Parsed<'a, usize> {
         Ok((input, input.len()))
@@ -137,6 +142,8 @@ impl Length for Rest {
 pub struct AtMost<L>(pub usize, pub L);
 
 impl<L: Length> Length for AtMost<L> {
+    const RUNS_TO_END: bool = L::RUNS_TO_END;
+
     #[inline(always)]
     fn parse_length<'a>(self, input: &'a [u8], unit: &'static str) -> Parsed<'a, usize> {
         let (rest, length) = self.1.parse_length(input, unit)?;

@@ -3,13 +3,12 @@
 use alloc::{boxed::Box, vec::Vec};
 use core::{fmt, iter::FusedIterator, mem::ManuallyDrop, slice};
 
-use super::depth::{MAX_LIST_DEPTH, Within};
+use super::depth::Within;
+use super::elements::{ELEMENTS, check_count, ensure_progress, parse_count, write_element};
 use super::{
-    ErrorKind, Layout, Length, Parsed, Quiet, Sink, Trace, Verdict, layout::incomplete,
+    ErrorKind, IntoOwned, Layout, Length, Parsed, Quiet, Sink, Trace, VarInt, Verdict,
     resume::Progress, take,
 };
-
-const UNIT: &str = "elements";
 
 /// Elements of type `T`, each in the form `F`.
 ///
@@ -20,7 +19,13 @@ pub struct List<'a, T, F = ()>(Storage<'a, T, F>);
 
 #[derive(Clone)]
 enum Storage<'a, T, F> {
-    Wire { bytes: &'a [u8], len: u32, form: F },
+    Wire {
+        bytes: &'a [u8],
+        len: u32,
+        form: F,
+        /// The byte that closed the list, with which no element can have started.
+        end: Option<u8>,
+    },
     Borrowed(&'a [T]),
     Owned(Box<[T]>),
 }
@@ -82,7 +87,9 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
     #[inline]
     pub fn iter(&self) -> Iter<'_, 'a, T, F> {
         let (bytes, len, form) = match self.0 {
-            Storage::Wire { bytes, len, form } => (bytes, len, Some(form)),
+            Storage::Wire {
+                bytes, len, form, ..
+            } => (bytes, len, Some(form)),
             _ => (&[][..], 0, None),
         };
         let built = self.built().iter();
@@ -94,15 +101,28 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
         }
     }
 
+    /// The same elements, each made owned.
+    pub fn into_owned(self) -> List<'static, T::Owned, F::Owned>
+    where
+        T: IntoOwned,
+        F: IntoOwned,
+    {
+        match self.0 {
+            Storage::Owned(elements) => elements.into_iter().map(T::into_owned).collect(),
+            _ => self.iter().map(T::into_owned).collect(),
+        }
+    }
+
     /// For a layout written by hand: the `len` elements in `bytes`, which the caller has just
     /// parsed in this form. If they do not parse, the iterator ends early.
     #[inline(always)]
     pub fn from_checked(bytes: &'a [u8], len: usize, form: F) -> Result<Self, ErrorKind> {
-        ErrorKind::ensure_at_most(len, u32::MAX as usize, UNIT)?;
+        ErrorKind::ensure_at_most(len, u32::MAX as usize, ELEMENTS)?;
         Ok(Self(Storage::Wire {
             bytes,
             len: len as u32,
             form,
+            end: None,
         }))
     }
 
@@ -131,6 +151,7 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
             mut bytes,
             len,
             form,
+            ..
         } = self.0
         else {
             let mut built = self.built().iter().enumerate();
@@ -167,12 +188,14 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
         } = trace.recall(input);
         let (mut rest, _) = take(input, bytes)?;
         while !is_end(rest, elements) {
+            let before = rest.len();
             (rest, _) = trace.element(
                 elements,
                 rest,
                 #[inline(always)]
                 |trace| T::parse(rest, form, trace),
             )?;
+            ensure_progress(before - rest.len())?;
             elements += 1;
             trace.remember(
                 input,
@@ -194,19 +217,25 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
     where
         F: PartialEq,
     {
+        self.write_before(None, out, form)
+    }
+
+    #[inline(always)]
+    fn write_before(&self, end: Option<u8>, out: &mut impl Sink, form: F) -> Verdict
+    where
+        F: PartialEq,
+    {
         let out = &mut out.level().descend()?;
         match self.0 {
             Storage::Wire {
                 bytes,
                 form: read_as,
+                end: read_until,
                 ..
-            } if read_as == form => {
-                // Its own lists may lie deeper here than where they were read. Each takes a byte.
+            } if read_as == form && (end.is_none() || end == read_until) => {
+                // What it holds may lie deeper here than where it was read.
                 let depth = out.depth;
-                if depth > 1
-                    && depth + bytes.len() > MAX_LIST_DEPTH
-                    && T::fixed_size(form).is_none()
-                {
+                if depth > 1 && T::fixed_size(form).is_none() {
                     let (outermost, len) = (&mut Quiet, self.len());
                     Self::scan(bytes, form, &mut Within { outermost, depth }, |_, seen| {
                         seen >= len
@@ -218,8 +247,10 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
             _ => self.try_each(
                 #[inline(always)]
                 |index, element| {
-                    out.element(
+                    write_element(
+                        out,
                         index,
+                        end,
                         #[inline(always)]
                         |out| element.write(out, form),
                     )
@@ -246,39 +277,36 @@ where
         trace: &mut impl Trace,
     ) -> Parsed<'a, Self> {
         let trace = &mut trace.level().descend()?;
-        let (input, count) = length.parse_length(input, UNIT)?;
-        if let Some(size) = T::fixed_size(form) {
+        if let Some(size @ 1..) = T::fixed_size(form)
+            && !L::RUNS_TO_END
+        {
+            let (input, count) = length.parse_length(input, ELEMENTS)?;
             let (rest, bytes) = take(input, count.saturating_mul(size))?;
             return Ok((rest, Self::from_checked(bytes, count, form)?));
         }
-        // An element takes a byte at least, so a wild count is caught before any is read.
-        if count > input.len() {
-            return Err(incomplete(count - input.len()));
+        let (input, count) = parse_count(length, input)?;
+        let is_end = |rest: &[u8], seen| count.map_or(rest.is_empty(), |count| seen >= count);
+        let (rest, list) = Self::scan(input, form, trace, is_end)?;
+        if count.is_none() {
+            check_count(length, list.len())?;
         }
-        Self::scan(input, form, trace, |_, checked| checked >= count)
+        Ok((rest, list))
     }
 
     #[inline]
     fn write(&self, out: &mut impl Sink, Counted(length, form): Counted<L, F>) -> Verdict {
-        length.write_length(self.len(), out, UNIT)?;
+        length.write_length(self.len(), out, ELEMENTS)?;
         self.write_elements(out, form)
     }
 }
 
-impl<'a, T: Layout<'a> + Clone, L: Length> Layout<'a, L> for List<'a, T> {
-    #[inline(always)]
-    fn parse(input: &'a [u8], length: L, trace: &mut impl Trace) -> Parsed<'a, Self> {
-        Self::parse(input, Counted(length, ()), trace)
-    }
-
-    #[inline]
-    fn write(&self, out: &mut impl Sink, length: L) -> Verdict {
-        self.write(out, Counted(length, ()))
-    }
+forms! {
+    [T: Layout<'a> + Clone, L: Length] List<'a, T>, |length: L| Counted(length, ());
+    [T: Layout<'a> + Clone] List<'a, T>, |_: ()| VarInt;
 }
 
-/// Elements in the form `F`, until the given byte stands where the next would start. The element's
-/// own layout must refuse to write anything that starts with that byte.
+/// Elements in the form `F`, until the given byte stands where the next would start. An element
+/// that starts with that byte cannot be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Until<F>(pub u8, pub F);
 
@@ -291,42 +319,21 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy + PartialEq> Layout<'a, Until<F>> for
     ) -> Parsed<'a, Self> {
         let trace = &mut trace.level().descend()?;
         let is_end = |rest: &[u8], _| rest.first().is_none_or(|&byte| byte == end);
-        let (rest, list) = Self::scan(input, form, trace, is_end)?;
+        let (rest, mut list) = Self::scan(input, form, trace, is_end)?;
+        if let Storage::Wire {
+            end: read_until, ..
+        } = &mut list.0
+        {
+            *read_until = Some(end);
+        }
         let (rest, _): (_, u8) = trace.field("end", rest, ())?;
         Ok((rest, list))
     }
 
     #[inline]
     fn write(&self, out: &mut impl Sink, Until(end, form): Until<F>) -> Verdict {
-        self.write_elements(out, form)?;
+        self.write_before(Some(end), out, form)?;
         end.write(out, ())
-    }
-}
-
-/// The elements of an array one after another, each in the form `F`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Each<F>(pub F);
-
-impl<'a, T: Layout<'a, F> + Default, F: Copy, const N: usize> Layout<'a, Each<F>> for [T; N] {
-    #[inline]
-    fn parse(mut input: &'a [u8], Each(form): Each<F>, trace: &mut impl Trace) -> Parsed<'a, Self> {
-        let mut array = core::array::from_fn(|_| T::default());
-        for (index, element) in array.iter_mut().enumerate() {
-            (input, *element) =
-                trace.element(index, input, |trace| T::parse(input, form, trace))?;
-        }
-        Ok((input, array))
-    }
-
-    #[inline]
-    fn write(&self, out: &mut impl Sink, Each(form): Each<F>) -> Verdict {
-        let mut elements = self.iter().enumerate();
-        elements.try_for_each(|(index, element)| out.element(index, |out| element.write(out, form)))
-    }
-
-    #[inline]
-    fn fixed_size(Each(form): Each<F>) -> Option<usize> {
-        T::fixed_size(form)?.checked_mul(N)
     }
 }
 
@@ -382,6 +389,14 @@ impl<'l, 'a, T: Layout<'a, F> + Clone, F: Copy> IntoIterator for &'l List<'a, T,
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
         self.iter()
+    }
+}
+
+impl<'a, T: Layout<'a, F> + Clone + IntoOwned, F: Copy + IntoOwned> IntoOwned for List<'a, T, F> {
+    type Owned = List<'static, T::Owned, F::Owned>;
+
+    fn into_owned(self) -> Self::Owned {
+        self.into_owned()
     }
 }
 

@@ -49,7 +49,7 @@ macro_rules! floats {
     ($($name:ident($float:ident);)*) => {$(
         #[doc = concat!("An `", stringify!($float), "` that is its bits: a NaN equals itself and keeps")]
         /// its payload, through JSON too, and -0 differs from 0.
-        #[derive(Clone, Copy, Default, crate::Layout)]
+        #[derive(Clone, Copy, Default, crate::IntoOwned, crate::Layout)]
         #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
         pub struct $name(pub $float);
 

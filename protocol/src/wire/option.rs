@@ -54,3 +54,5 @@ impl<'a, F: Copy, T: Layout<'a, F>> Layout<'a, Flagged<F>> for Option<T> {
         self.write(out, When(self.is_some(), form))
     }
 }
+
+forms!([T: Layout<'a>] Option<T>, |_: ()| Flagged(()););

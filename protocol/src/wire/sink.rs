@@ -24,6 +24,12 @@ pub trait Hooks: Sized {
 
     fn append(&mut self, bytes: &[u8]);
 
+    /// Starts to watch what is written.
+    fn watch(&mut self) -> Run;
+
+    /// What has been written since `watch` gave `start`.
+    fn watched(&mut self, start: Run) -> Run;
+
     /// The count, if that is all that it keeps.
     #[inline(always)]
     fn count(&mut self) -> Option<&mut usize> {
@@ -39,6 +45,47 @@ pub trait Hooks: Sized {
     /// That field has been written.
     #[inline(always)]
     fn end(&mut self, _mark: Mark) {}
+}
+
+/// As much as a list needs to know of the bytes of an element.
+#[derive(Clone, Copy, Default)]
+pub struct Run {
+    pub(super) size: usize,
+    pub(super) first: Option<u8>,
+}
+
+impl Run {
+    #[inline(always)]
+    fn of(bytes: &[u8]) -> Self {
+        let (size, first) = (bytes.len(), bytes.first().copied());
+        Self { size, first }
+    }
+
+    #[inline(always)]
+    fn then(self, next: Self) -> Self {
+        let (size, first) = (self.size + next.size, self.first.or(next.first));
+        Self { size, first }
+    }
+}
+
+/// `watch` and `watched`, for a sink that keeps the given bytes.
+macro_rules! watches {
+    (|$sink:ident| $bytes:expr) => {
+        #[inline(always)]
+        fn watch(&mut self) -> Run {
+            let ($sink, first) = (self, None);
+            Run {
+                size: $bytes.len(),
+                first,
+            }
+        }
+
+        #[inline(always)]
+        fn watched(&mut self, start: Run) -> Run {
+            let $sink = self;
+            Run::of($bytes.get(start.size..).unwrap_or_default())
+        }
+    };
 }
 
 /// Takes the bytes of a [`Layout`]. Its methods mirror those of [`Trace`](super::Trace).
@@ -141,6 +188,7 @@ macro_rules! buffers {
         impl Hooks for $buffer {
             const BATCHES: bool = true;
             outermost!();
+            watches!(|buffer| buffer);
 
             #[inline(always)]
             fn append(&mut self, bytes: &[u8]) {
@@ -174,6 +222,16 @@ impl<T: Hooks> Hooks for Within<'_, T> {
     }
 
     #[inline(always)]
+    fn watch(&mut self) -> Run {
+        self.outermost.watch()
+    }
+
+    #[inline(always)]
+    fn watched(&mut self, start: Run) -> Run {
+        self.outermost.watched(start)
+    }
+
+    #[inline(always)]
     fn count(&mut self) -> Option<&mut usize> {
         self.outermost.count()
     }
@@ -201,6 +259,7 @@ impl Batch {
 
 impl Hooks for Batch {
     outermost!();
+    watches!(|batch| batch.bytes[..batch.len]);
 
     #[inline(always)]
     fn append(&mut self, bytes: &[u8]) {
@@ -209,7 +268,9 @@ impl Hooks for Batch {
     }
 }
 
-pub(super) struct Counter(usize);
+/// Its size is that of all the bytes, and its first byte that since the last watch began.
+#[derive(Default)]
+pub(super) struct Counter(Run);
 
 impl Counter {
     #[inline]
@@ -218,9 +279,9 @@ impl Counter {
         form: F,
         depth: usize,
     ) -> Result<usize, ErrorKind> {
-        let outermost = &mut Self(0);
+        let outermost = &mut Self::default();
         value.write(&mut Within { outermost, depth }, form)?;
-        Ok(outermost.0)
+        Ok(outermost.0.size)
     }
 }
 
@@ -229,17 +290,31 @@ impl Hooks for Counter {
 
     #[inline(always)]
     fn count(&mut self) -> Option<&mut usize> {
-        Some(&mut self.0)
+        Some(&mut self.0.size)
     }
 
     #[inline(always)]
     fn append(&mut self, bytes: &[u8]) {
-        self.0 += bytes.len();
+        self.0 = self.0.then(Run::of(bytes));
+    }
+
+    #[inline(always)]
+    fn watch(&mut self) -> Run {
+        let first = self.0.first.take();
+        Run { first, ..self.0 }
+    }
+
+    #[inline(always)]
+    fn watched(&mut self, start: Run) -> Run {
+        let size = self.0.size - start.size;
+        let run = Run { size, ..self.0 };
+        self.0 = start.then(run);
+        run
     }
 }
 
 struct Locator {
-    written: usize,
+    written: Counter,
     field_start: usize,
     path: Path,
 }
@@ -248,11 +323,19 @@ impl Hooks for Locator {
     outermost!();
 
     fn append(&mut self, bytes: &[u8]) {
-        self.written += bytes.len();
+        self.written.append(bytes);
+    }
+
+    fn watch(&mut self) -> Run {
+        self.written.watch()
+    }
+
+    fn watched(&mut self, start: Run) -> Run {
+        self.written.watched(start)
     }
 
     fn begin(&mut self, step: Step) -> Mark {
-        let offset = core::mem::replace(&mut self.field_start, self.written);
+        let offset = core::mem::replace(&mut self.field_start, self.written.0.size);
         Mark {
             path: self.path.push(step),
             offset,
@@ -270,7 +353,7 @@ impl Hooks for Locator {
 #[inline(never)]
 pub(super) fn explain<'a, T: Layout<'a, F>, F: Copy>(value: &T, form: F) -> Error {
     let mut locator = Locator {
-        written: 0,
+        written: Counter::default(),
         field_start: 0,
         path: Path::named(T::NAME),
     };

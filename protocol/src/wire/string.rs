@@ -1,6 +1,6 @@
 //! The UTF-8 strings of OSL and of modern versions.
 
-use alloc::borrow::Cow;
+use alloc::{borrow::Cow, string::String};
 
 use super::{
     AtMost, ErrorKind, Layout, Length, Parsed, Sink, Trace, VarInt, Verdict, text::UTF16_UNITS,
@@ -23,6 +23,9 @@ impl Utf8 {
         max_units: 32_767,
         max_bytes: 131_068,
     };
+
+    /// The game's string where it gives no other limit.
+    const GAME: Self = Self::at_most(32_767);
 
     /// The game's `String(n)`: at most `units` UTF-16 units, in up to three times as many bytes.
     pub const fn at_most(units: usize) -> Self {
@@ -63,15 +66,23 @@ fn count_units(text: &str) -> usize {
     text.encode_utf16().count()
 }
 
-impl<'a> Layout<'a, Utf8> for Cow<'a, str> {
-    #[inline(always)]
-    fn parse(input: &'a [u8], form: Utf8, _: &mut impl Trace) -> Parsed<'a, Self> {
-        let (rest, text) = form.parse_str(input)?;
-        Ok((rest, Cow::Borrowed(text)))
-    }
+macro_rules! strings {
+    ($($ty:ty),*) => {$(
+        impl<'a> Layout<'a, Utf8> for $ty {
+            #[inline(always)]
+            fn parse(input: &'a [u8], form: Utf8, _: &mut impl Trace) -> Parsed<'a, Self> {
+                let (rest, text) = form.parse_str(input)?;
+                Ok((rest, text.into()))
+            }
 
-    #[inline]
-    fn write(&self, out: &mut impl Sink, form: Utf8) -> Verdict {
-        form.write_str(self, out)
-    }
+            #[inline]
+            fn write(&self, out: &mut impl Sink, form: Utf8) -> Verdict {
+                form.write_str(self, out)
+            }
+        }
+
+        forms!([] $ty, |_: ()| Utf8::GAME;);
+    )*};
 }
+
+strings!(&'a str, Cow<'a, str>, String);

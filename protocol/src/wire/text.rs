@@ -3,7 +3,10 @@
 use alloc::{string::String, vec::Vec};
 use core::fmt::{self, Write};
 
-use super::{AtMost, Blob, I16, Layout, Length, Parsed, Sink, Trace, U16, Verdict, mutf8, take};
+use super::{
+    AtMost, Blob, ErrorKind, I16, Layout, Length, Parsed, Sink, Trace, U16, Verdict, mutf8, take,
+};
+use crate::IntoOwned;
 
 /// A Java string. It stays in its wire encoding until asked for, and keeps unpaired surrogates.
 ///
@@ -19,7 +22,7 @@ use super::{AtMost, Blob, I16, Layout, Length, Parsed, Sink, Trace, U16, Verdict
 /// assert_eq!(Text::decode_with(&bytes, Utf16(64))?, "§😀");
 /// # Ok::<(), mobwire::Error>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone, Default, IntoOwned)]
 pub struct Text<'a> {
     /// Always well formed in `encoding`.
     bytes: Blob<'a>,
@@ -93,19 +96,18 @@ impl<'a> Text<'a> {
             .ok()
     }
 
+    /// Refuses a text that a `String` cannot hold.
+    pub(crate) fn ensure_unicode(&self) -> Verdict {
+        let reason = "an unpaired surrogate, which a `String` cannot hold";
+        let mut letters = char::decode_utf16(self.units());
+        letters.try_for_each(|letter| letter.map(drop).map_err(|_| ErrorKind::Lossy { reason }))
+    }
+
     /// The same text, borrowed from this one.
     #[inline]
     pub fn reborrow(&self) -> Text<'_> {
         Text {
             bytes: Blob::new(&self.bytes),
-            encoding: self.encoding,
-        }
-    }
-
-    /// Copies the text if it is borrowed.
-    pub fn into_owned(self) -> Text<'static> {
-        Text {
-            bytes: self.bytes.into_owned(),
             encoding: self.encoding,
         }
     }
@@ -206,6 +208,24 @@ impl<'a> Layout<'a, ModifiedUtf8> for Text<'a> {
         Ok(())
     }
 }
+
+macro_rules! strings {
+    ($($form:ty),*) => {$(
+        impl<'a> Layout<'a, $form> for String {
+            fn parse(input: &'a [u8], form: $form, trace: &mut impl Trace) -> Parsed<'a, Self> {
+                let (rest, text) = Text::parse(input, form, trace)?;
+                text.ensure_unicode()?;
+                Ok((rest, text.chars().collect()))
+            }
+
+            fn write(&self, out: &mut impl Sink, form: $form) -> Verdict {
+                Text::new(self).write(out, form)
+            }
+        }
+    )*};
+}
+
+strings!(Utf16, ModifiedUtf8);
 
 impl<'a> From<&'a str> for Text<'a> {
     #[inline]

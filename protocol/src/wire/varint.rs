@@ -44,28 +44,21 @@ fn write(mut value: u64, out: &mut impl Sink) -> Verdict {
     Ok(())
 }
 
-impl<'a> Layout<'a, VarInt> for i32 {
-    #[inline(always)]
-    fn parse(input: &'a [u8], _: VarInt, _: &mut impl Trace) -> Parsed<'a, Self> {
-        let (rest, value) = parse::<32>(input)?;
-        Ok((rest, value as i32))
-    }
+macro_rules! varints {
+    ($($int:ty as $unsigned:ty),*) => {$(
+        impl<'a> Layout<'a, VarInt> for $int {
+            #[inline(always)]
+            fn parse(input: &'a [u8], _: VarInt, _: &mut impl Trace) -> Parsed<'a, Self> {
+                let (rest, value) = parse::<{ <$int>::BITS }>(input)?;
+                Ok((rest, value as $int))
+            }
 
-    #[inline(always)]
-    fn write(&self, out: &mut impl Sink, _: VarInt) -> Verdict {
-        write(self.cast_unsigned().into(), out)
-    }
+            #[inline(always)]
+            fn write(&self, out: &mut impl Sink, _: VarInt) -> Verdict {
+                write((*self as $unsigned).into(), out)
+            }
+        }
+    )*};
 }
 
-impl<'a> Layout<'a, VarInt> for i64 {
-    #[inline]
-    fn parse(input: &'a [u8], _: VarInt, _: &mut impl Trace) -> Parsed<'a, Self> {
-        let (rest, value) = parse::<64>(input)?;
-        Ok((rest, value.cast_signed()))
-    }
-
-    #[inline]
-    fn write(&self, out: &mut impl Sink, _: VarInt) -> Verdict {
-        write(self.cast_unsigned(), out)
-    }
-}
+varints!(i32 as u32, u32 as u32, i64 as u64, u64 as u64);

@@ -169,8 +169,8 @@ fn a_store_brings_an_observer_to_the_same_struct_in_every_protocol() {
         assert!(!store.has_changed());
         store.update(&golem).unwrap();
         assert_eq!(store.non_default().count(), 4);
-        let bytes = EntityData::new(EntityId(1), store.take_changed())
-            .to_vec_with(protocol)
+        let bytes = store
+            .send_changed(|entries| EntityData::new(EntityId(1), entries).to_vec_with(protocol))
             .unwrap();
         let mut seen = Golem::default();
         seen.apply(&EntityData::decode_with(&bytes, protocol).unwrap())

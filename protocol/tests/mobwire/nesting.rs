@@ -1,7 +1,7 @@
 //! Types that hold themselves.
 
 use mobwire::wire::{
-    Counted, Length, List, MAX_LIST_DEPTH, Parsed, Sink, Trace, U8, U16, Until, Verdict,
+    Counted, Length, List, MAX_NESTING, Parsed, Sink, Trace, U8, U16, Until, Verdict,
 };
 use mobwire::{Decode, Encode, Error, ErrorKind, Layout};
 
@@ -55,24 +55,24 @@ fn built<T: 'static>(depth: usize, wrap: impl Fn(&'static [T]) -> T) -> T {
 fn assert_too_deep<T>(outcome: Result<T, Error>) {
     let kind = outcome.err().expect("it is refused").kind();
     assert!(matches!(kind, ErrorKind::TooLarge { .. }));
-    assert_eq!(kind.to_string(), "129 lists within one another, limit 128");
+    assert_eq!(kind.to_string(), "129 levels of nesting, limit 128");
 }
 
 #[test]
 fn lists_nest_128_deep() {
-    let (trees, herds) = (tree(MAX_LIST_DEPTH), herd(MAX_LIST_DEPTH));
-    let deepest = built(MAX_LIST_DEPTH, |inner| Tree(inner.into()));
+    let (trees, herds) = (tree(MAX_NESTING), herd(MAX_NESTING));
+    let deepest = built(MAX_NESTING, |inner| Tree(inner.into()));
     assert_eq!(Tree::decode(&trees).unwrap(), deepest);
     assert_eq!(deepest.to_vec().unwrap(), trees);
     assert_eq!(Herd::decode(&herds).unwrap().to_vec().unwrap(), herds);
 
-    let parcel = built(MAX_LIST_DEPTH, |inner| Parcel(inner.into()));
+    let parcel = built(MAX_NESTING, |inner| Parcel(inner.into()));
     assert!(Parcel::decode(&parcel.to_vec().unwrap()).is_ok());
 }
 
 #[test]
 fn deeper_lists_are_refused_both_ways() {
-    for depth in [MAX_LIST_DEPTH + 1, 30_001] {
+    for depth in [MAX_NESTING + 1, 30_001] {
         assert_too_deep(Tree::decode(&tree(depth)));
         assert_too_deep(Herd::decode(&herd(depth)));
 
@@ -95,4 +95,26 @@ fn a_decoded_list_counts_where_it_is_written() {
     let wrapped = |bytes: &[u8]| Tree(vec![Tree::decode(bytes)?].into()).to_vec();
     assert_eq!(wrapped(&tree(127)).unwrap(), tree(128));
     assert_too_deep(wrapped(&tree(128)));
+}
+
+#[derive(Debug, Layout)]
+enum Chain {
+    End,
+    Link(Box<Chain>),
+    Fan(Vec<Chain>),
+    Index(std::collections::BTreeMap<(), Chain>),
+}
+
+#[test]
+fn boxes_vectors_and_maps_count_too() {
+    for level in [&[1][..], &[2, 1], &[3, 1]] {
+        let chain = |depth| [level.repeat(depth), vec![0]].concat();
+        let deepest = Chain::decode(&chain(MAX_NESTING)).unwrap();
+        assert_eq!(deepest.to_vec().unwrap(), chain(MAX_NESTING));
+        assert_too_deep(Chain::Link(deepest.into()).to_vec());
+        for depth in [MAX_NESTING + 1, 30_000] {
+            assert_too_deep(Chain::decode(&chain(depth)));
+            assert_too_deep(Chain::decode_traced(&chain(depth), (), &mut |_| {}));
+        }
+    }
 }

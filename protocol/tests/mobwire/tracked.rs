@@ -201,6 +201,32 @@ fn unknown_flags_and_nan_payloads_survive_a_schema() {
 }
 
 #[test]
+fn a_string_field_refuses_what_it_could_only_alter() {
+    #[derive(Debug, Default, PartialEq, Schema)]
+    #[schema(Beta)]
+    struct Wolf {
+        #[slot(16)]
+        sitting: bool,
+        #[slot(17)]
+        owner: String,
+    }
+
+    let (mut wolf, update) = (Wolf::default(), |unit| {
+        [0x10, 1, 0x91, 0, 1, unit, b'A', 0x7f]
+    });
+    let refusal = wolf
+        .apply(&Tracker::decode(&update(0xd8)).unwrap())
+        .unwrap_err();
+    assert_eq!(
+        refusal.to_string(),
+        "slot 17: an unpaired surrogate, which a `String` cannot hold"
+    );
+    assert_eq!(wolf, Wolf::default());
+    wolf.apply(&Tracker::decode(&update(0)).unwrap()).unwrap();
+    assert_eq!((wolf.sitting, &*wolf.owner), (true, "A"));
+}
+
+#[test]
 fn an_update_whose_encoding_is_refused_is_not_lost() {
     use mobwire::modern::{EntityData, Modern, Protocol, entity_data::Value};
     use mobwire::wire::EntityId;

@@ -19,6 +19,16 @@ fn publisher(first: Slot) -> Publisher {
     Publisher::new(first, inherited).unwrap()
 }
 
+/// What goes out after a first attempt has been refused.
+fn changed(server: &mut Publisher) -> Vec<Entry<'static>> {
+    let refused = server.send_changed(|entries| Err::<(), _>(entries.to_vec()));
+    let sent = server
+        .send_changed(|entries| Ok::<_, ()>(entries.to_vec()))
+        .unwrap();
+    assert_eq!(refused.unwrap_err(), sent);
+    sent
+}
+
 fn body(entries: &[Entry<'_>], protocol: Protocol) -> Vec<u8> {
     EntityData::new(EntityId(300), entries)
         .to_vec_with(protocol)
@@ -58,7 +68,7 @@ fn an_early_observer_and_late_joiners_converge() {
                 observers.push(late);
             }
             if is_settling || one_in(random, update_odds) {
-                let (sent, update) = (*server.walker(), body(server.take_changed(), protocol));
+                let (sent, update) = (*server.walker(), body(&changed(&mut server), protocol));
                 for observer in &mut observers {
                     assert!(receive(observer, &update, protocol));
                     assert_eq!(
@@ -94,7 +104,7 @@ fn a_corrupt_list_leaves_an_observer_unchanged_or_wholly_updated() {
         for tick in [0, 20, 40] {
             server.request(Tick(tick), Stance::ALL[below(random, 3)]);
             server.set_attacking(one_in(random, 2));
-            let update = body(server.take_changed(), protocol);
+            let update = body(&changed(&mut server), protocol);
             for bytes in corruptions(&update) {
                 let mut observer = before;
                 let is_accepted = receive(&mut observer, &bytes, protocol);
@@ -133,8 +143,10 @@ fn neither_end_allocates_at_steady_state() {
         for tick in ticks {
             server.request(Tick(tick.into()), Stance::ALL[usize::from(tick / 7 % 3)]);
             bytes.clear();
-            let update = EntityData::new(EntityId(300), server.take_changed());
-            update.encode_with(&mut bytes, Protocol::V767).unwrap();
+            let sent = server.send_changed(|entries| {
+                EntityData::new(EntityId(300), entries).encode_with(&mut bytes, Protocol::V767)
+            });
+            sent.unwrap();
             assert!(receive(&mut observer, &bytes, Protocol::V767));
             observer.tick();
         }
@@ -153,7 +165,7 @@ fn the_walkers_slots_are_its_own() {
                 .is_err()
         );
     }
-    assert_eq!(server.take_changed(), []);
+    assert_eq!(changed(&mut server), []);
 
     let mut inherited = Store::new();
     inherited.declare(Slot(25), &Value::Int(0)).unwrap();

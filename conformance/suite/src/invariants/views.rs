@@ -78,7 +78,7 @@ fn lend_entries(data: &EntityData<'_>) {
     let mut entries = data.entries.iter();
     data.for_each(|index, value| {
         let entry = entries.next().map(|entry| (entry.index, entry.value));
-        assert_eq!(entry, Some((index, value.to_static())));
+        assert_eq!(entry, Some((index, value.clone().into_owned())));
     });
     assert_eq!(entries.len(), 0, "{data:?}");
 }

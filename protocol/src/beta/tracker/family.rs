@@ -1,5 +1,6 @@
 //! The DataTracker under the rules of [`sync`](crate::sync), and the types that a schema can use.
 
+use alloc::string::String;
 use core::convert::identity;
 
 use super::{Entry, Position, Tracker, Value, ValueType, header};
@@ -45,17 +46,12 @@ impl Family for Beta {
     }
 
     #[inline]
-    fn to_owned(value: &Value<'_>) -> Value<'static> {
-        value.reborrow().into_owned()
-    }
-
-    #[inline]
     fn assign(target: &mut Value<'static>, source: &Value<'_>) {
         match (target, source) {
             (Value::String(target), Value::String(source)) => target.assign(source),
             (Value::Byte(target), Value::Byte(source)) => *target = *source,
             (Value::Int(target), Value::Int(source)) => *target = *source,
-            (target, source) => *target = Self::to_owned(source),
+            (target, source) => *target = source.reborrow().into_owned(),
         }
     }
 
@@ -183,6 +179,28 @@ impl SlotValue<Beta> for Text<'_> {
     fn assign(&mut self, value: &Value<'_>) {
         if let Value::String(text) = value {
             Text::assign(self, text);
+        }
+    }
+}
+
+impl SlotValue<Beta> for String {
+    const TYPE: ValueType = ValueType::String;
+
+    fn to_value(&self) -> Value<'_> {
+        Value::String(Text::new(self))
+    }
+
+    fn check(value: &Value<'_>) -> Verdict {
+        match value {
+            Value::String(text) => text.ensure_unicode(),
+            _ => Ok(()),
+        }
+    }
+
+    fn assign(&mut self, value: &Value<'_>) {
+        if let Value::String(text) = value {
+            self.clear();
+            self.extend(text.chars());
         }
     }
 }

@@ -59,7 +59,7 @@ impl<'l, 'a> IntoIterator for &'l Tracker<'a> {
 }
 
 /// A value and its slot.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, crate::IntoOwned)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Entry<'a> {
     /// 0 to [`LAST_SLOT`].

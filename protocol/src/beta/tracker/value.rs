@@ -116,20 +116,6 @@ impl Value<'_> {
             other => other.clone(),
         }
     }
-
-    /// Copies any borrowed text.
-    #[inline]
-    pub fn into_owned(self) -> Value<'static> {
-        match self {
-            Self::Byte(value) => value.into(),
-            Self::Short(value) => value.into(),
-            Self::Int(value) => value.into(),
-            Self::Float(value) => value.into(),
-            Self::String(text) => text.into_owned().into(),
-            Self::Item(value) => value.into(),
-            Self::Position(value) => value.into(),
-        }
-    }
 }
 
 impl fmt::Display for ValueType {

@@ -70,7 +70,6 @@ impl<'a> Bound<'a> {
         is_template: false,
     });
 
-    #[cfg(any(feature = "serde", feature = "arbitrary"))]
     pub(super) fn unchecked(bytes: Vec<u8>) -> Self {
         Self::Owned(vec![Encoding {
             bytes,

@@ -1,17 +1,18 @@
 //! The values of entity data whose bytes differ between protocols.
 
-use crate::Layout;
 use crate::modern::bound::Bound;
 use crate::modern::layouts::packets;
 use crate::modern::{Protocol, Sizing};
+use crate::wire::nbt::{self, Compound, Nbt, Root, TagError, ToTag};
 use crate::wire::shape::Data;
 use crate::wire::{Parsed, Sink, Trace, Verdict};
+use crate::{Decode, Layout};
 
 macro_rules! encoded {
     ($($(#[$doc:meta])* $name:ident $label:literal = $shape:expr, zero_is_shared: $shared:literal;)*) => {$(
         $(#[$doc])*
         ///
-        /// Its form is a [`Protocol`] or a [`Sizing`]. It is made by decoding, remembers that
+        /// Its form is a [`Protocol`] or a [`Sizing`]. Once decoded it remembers that
         /// protocol, and is refused by any other. In JSON it is hex, which whoever encodes it checks.
         #[derive(Clone, Debug, PartialEq, Eq)]
         pub struct $name<'a>(Bound<'a>);
@@ -48,6 +49,14 @@ macro_rules! encoded {
             }
         }
 
+        impl crate::IntoOwned for $name<'_> {
+            type Owned = $name<'static>;
+
+            fn into_owned(self) -> Self::Owned {
+                self.into_owned()
+            }
+        }
+
         impl core::ops::Deref for $name<'_> {
             type Target = [u8];
 
@@ -56,6 +65,7 @@ macro_rules! encoded {
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl<'a, F: Into<Sizing<'a>> + Copy> Layout<'a, F> for $name<'a> {
             const NAME: &'static str = $label;
 
@@ -111,5 +121,30 @@ encoded! {
 impl Default for ParticleList<'_> {
     fn default() -> Self {
         Self(Bound::ZERO)
+    }
+}
+
+impl CompoundTag<'_> {
+    /// A compound for every protocol that has the type. It must fit the game's
+    /// [memory budget](nbt::MEMORY_BUDGET).
+    pub fn build(compound: impl ToTag) -> Result<CompoundTag<'static>, TagError> {
+        let named = Nbt::build(compound, Protocol::V763.into())?;
+        // Later protocols leave out the root's empty name, which follows its type.
+        let nameless = CompoundTag(Bound::unchecked([&named[..1], &named[3..]].concat()));
+        let named = CompoundTag::decode_with(&named, Protocol::V763);
+        Ok(nameless.or(named.map_err(|error| error.kind())?))
+    }
+
+    /// Its entries, unless a lone zero byte stands for them.
+    pub fn read(&self) -> Option<Compound<'_>> {
+        let root = self.protocol().map_or(Root::NAMELESS, Root::from);
+        nbt::read(self, root).ok()?.into_compound()
+    }
+}
+
+/// No entries, on any protocol that has the type.
+impl Default for CompoundTag<'_> {
+    fn default() -> Self {
+        CompoundTag::build(nbt::compound(|_| {})).expect("it is within every limit")
     }
 }

@@ -4,8 +4,8 @@ use alloc::{borrow::ToOwned, string::String};
 
 use super::value::Contents;
 use super::{
-    BlockState, EntityData, Entry, Facing, Particle, ParticleList, Pose, Quaternion, Rotations,
-    Value, ValueType, Vector3, VillagerData, check_index,
+    BlockState, CompoundTag, EntityData, Entry, Facing, PaintingVariant, Particle, ParticleList,
+    Pose, Quaternion, Rotations, Value, ValueType, Vector3, VillagerData, WolfVariant, check_index,
 };
 use crate::modern::{BlockPos, Component, ItemStack, Protocol, Sizing, Uuid};
 use crate::sync::{Family, SlotValue, Update};
@@ -30,7 +30,8 @@ use crate::{Encode, ErrorKind};
 ///
 /// let mut store = Store::from_schema(&Golem::default())?;
 /// store.update(&Golem { health: 0.0, angry: true })?;
-/// let bytes = EntityData::new(EntityId(7), store.take_changed()).to_vec_with(Protocol::V769)?;
+/// let bytes = store
+///     .send_changed(|entries| EntityData::new(EntityId(7), entries).to_vec_with(Protocol::V769))?;
 /// assert_eq!(bytes, [7, 16, 8, 1, 0xff]);
 ///
 /// let mut seen = Golem::default();
@@ -71,11 +72,6 @@ impl Family for Modern {
     #[inline]
     fn same(one: &Value<'_>, other: &Value<'_>) -> bool {
         one == other
-    }
-
-    #[inline]
-    fn to_owned(value: &Value<'_>) -> Value<'static> {
-        value.to_static()
     }
 
     #[inline]
@@ -163,6 +159,9 @@ slot_values! {
     String as String: |own, value| own.into(), (**value).clone_into(own);
     Component<'static> as Text: |own, value| own.reborrow(), value.copy_into(own);
     ItemStack<'static> as ItemStack: |own, value| own.reborrow(), own.assign(value);
+    CompoundTag<'static> as CompoundTag: |own, value| own.reborrow(), own.assign(value);
+    WolfVariant<'static> as WolfVariant: |own, value| own.reborrow(), own.assign(value);
+    PaintingVariant<'static> as PaintingVariant: |own, value| own.reborrow(), own.assign(value);
     Particle<'static> as Particle: |own, value| own.reborrow(), own.assign(value);
     ParticleList<'static> as ParticleList: |own, value| own.reborrow(), own.assign(value);
     Option<Component<'static>> as OptionalText:

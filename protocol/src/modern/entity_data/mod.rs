@@ -24,12 +24,14 @@
 mod encoded;
 mod family;
 mod scan;
+mod serializer;
 mod tail;
 mod types;
 mod value;
 
 pub use encoded::{CompoundTag, PaintingVariant, Particle, ParticleList, WolfVariant};
 pub use family::Modern;
+pub use serializer::{Serializer, sizer};
 pub use tail::Tail;
 pub use types::{BlockState, Custom, Facing, Pose, Quaternion, Rotations, Vector3, VillagerData};
 pub use value::{Value, ValueType};
@@ -75,6 +77,7 @@ impl<'a> EntityData<'a> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<'a, F: Into<Sizing<'a>> + Copy> Layout<'a, F> for EntityData<'a> {
     const NAME: &'static str = "entity_data";
 
@@ -114,7 +117,7 @@ impl<'a, F: Into<Sizing<'a>> + Copy> Layout<'a, F> for EntityData<'a> {
 }
 
 /// A value and its index.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, crate::IntoOwned)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
 pub struct Entry<'a> {

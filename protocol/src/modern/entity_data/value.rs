@@ -13,7 +13,7 @@ use crate::modern::units::STRING;
 use crate::modern::version::shared_serializer;
 use crate::modern::{BlockPos, Component, ItemStack, Opaque, Sizing, Uuid};
 use crate::wire::{Blob, Flagged, Float, Parsed, Quiet, Sink, Slot, Trace, VarInt, Verdict, take};
-use crate::{ErrorKind, Layout, model};
+use crate::{ErrorKind, IntoOwned, Layout, model};
 
 macro_rules! values {
     (
@@ -74,19 +74,6 @@ macro_rules! values {
                 }
             }
 
-            /// A copy that borrows nothing.
-            pub fn to_static(&self) -> Value<'static> {
-                match self {
-                    $(Self::$common(value) => Value::$common(*value),)*
-                    $(Self::$plain(value) => Value::$plain(*value),)*
-                    $(Self::$borrowing(value) => Value::$borrowing(value.to_static()),)*
-                    Self::Custom(Custom { serializer, bytes }) => Value::Custom(Custom {
-                        serializer: *serializer,
-                        bytes: bytes.to_static(),
-                    }),
-                }
-            }
-
             /// Reads a well-formed entry of a type that most updates are made of, and hands it on from
             /// that type's own branch. For any other entry it gives `done` to `otherwise`.
             #[inline(always)]
@@ -127,7 +114,7 @@ macro_rules! values {
                         own.serializer = custom.serializer;
                         own.bytes.assign(&custom.bytes);
                     }
-                    (own, other) => *own = other.to_static(),
+                    (own, other) => *own = other.clone().into_owned(),
                 }
             }
         }
@@ -296,57 +283,43 @@ impl fmt::Display for ValueType {
 }
 
 /// The contents of a value that may borrow from a packet.
-pub(super) trait Contents {
-    type Static;
-
-    fn to_static(&self) -> Self::Static;
-
+pub(super) trait Contents: IntoOwned + Clone {
     /// Makes `target` a copy, in the allocation that it already has.
-    fn copy_into(&self, target: &mut Self::Static);
+    fn copy_into(&self, target: &mut Self::Owned);
 }
 
 macro_rules! contents {
-    ($($ty:ty => $static:ty, |$own:ident, $target:ident| $to_static:expr, $copy_into:expr;)*) => {$(
-        impl Contents for $ty {
-            type Static = $static;
-
-            fn to_static(&self) -> $static {
-                let $own = self;
-                $to_static
-            }
-
-            fn copy_into(&self, $target: &mut $static) {
-                let $own = self;
-                $copy_into;
+    ($($name:ident),*) => {$(
+        impl Contents for $name<'_> {
+            fn copy_into(&self, target: &mut $name<'static>) {
+                target.assign(self);
             }
         }
     )*};
 }
 
-contents! {
-    ItemStack<'_> => ItemStack<'static>, |own, target| own.clone().into_owned(), target.assign(own);
-    Particle<'_> => Particle<'static>, |own, target| own.clone().into_owned(), target.assign(own);
-    ParticleList<'_> => ParticleList<'static>, |own, target| own.clone().into_owned(), target.assign(own);
-    CompoundTag<'_> => CompoundTag<'static>, |own, target| own.clone().into_owned(), target.assign(own);
-    WolfVariant<'_> => WolfVariant<'static>, |own, target| own.clone().into_owned(), target.assign(own);
-    PaintingVariant<'_> => PaintingVariant<'static>, |own, target| own.clone().into_owned(), target.assign(own);
-    Blob<'_> => Blob<'static>, |own, target| own.clone().into_owned(), target.assign(own);
-    Component<'_> => Component<'static>, |own, target| own.clone().into_owned(), target.assign(own);
-    Cow<'_, str> => Cow<'static, str>,
-        |own, target| own.clone().into_owned().into(), (**own).clone_into(target.to_mut());
+contents!(
+    ItemStack,
+    Particle,
+    ParticleList,
+    CompoundTag,
+    WolfVariant,
+    PaintingVariant,
+    Blob,
+    Component
+);
+
+impl Contents for Cow<'_, str> {
+    fn copy_into(&self, target: &mut Cow<'static, str>) {
+        (**self).clone_into(target.to_mut());
+    }
 }
 
 impl<T: Contents> Contents for Option<T> {
-    type Static = Option<T::Static>;
-
-    fn to_static(&self) -> Self::Static {
-        self.as_ref().map(T::to_static)
-    }
-
-    fn copy_into(&self, target: &mut Self::Static) {
+    fn copy_into(&self, target: &mut Self::Owned) {
         match (self, target) {
             (Some(own), Some(target)) => own.copy_into(target),
-            (_, target) => *target = self.to_static(),
+            (_, target) => *target = self.clone().into_owned(),
         }
     }
 }

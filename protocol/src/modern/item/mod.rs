@@ -206,6 +206,14 @@ fn count_first<'v>(view: View<'v>, reordered: &'v mut Vec<u8>) -> Bound<'v> {
     })
 }
 
+impl crate::IntoOwned for ItemStack<'_> {
+    type Owned = ItemStack<'static>;
+
+    fn into_owned(self) -> Self::Owned {
+        self.into_owned()
+    }
+}
+
 impl Default for ItemStack<'_> {
     fn default() -> Self {
         Self::EMPTY
@@ -223,6 +231,7 @@ impl PartialEq for ItemStack<'_> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<'a, F: Into<Sizing<'a>> + Copy> Layout<'a, F> for ItemStack<'a> {
     const NAME: &'static str = "item_stack";
 

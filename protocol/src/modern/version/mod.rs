@@ -32,7 +32,7 @@ use crate::wire::shape::{Catalog, Field};
 ///
 /// There is no default, since most bytes also parse, wrongly, under a neighbouring version. Newer
 /// ones compare as greater. In JSON it is its number.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, crate::IntoOwned)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(try_from = "i32", into = "i32"))]
 pub struct Protocol {

@@ -64,7 +64,7 @@ use super::{
 /// The bytes of a whole tag, from its type byte on. In JSON they are hex.
 ///
 /// They are checked against the [`Root`] when decoded, and again when encoded.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, crate::IntoOwned)]
 pub struct Nbt<'a>(pub Blob<'a>);
 
 impl<'a> Nbt<'a> {
@@ -72,11 +72,6 @@ impl<'a> Nbt<'a> {
     #[inline]
     pub const fn new(bytes: &'a [u8]) -> Self {
         Self(Blob::new(bytes))
-    }
-
-    /// Copies the bytes if they are borrowed.
-    pub fn into_owned(self) -> Nbt<'static> {
-        Nbt(self.0.into_owned())
     }
 }
 

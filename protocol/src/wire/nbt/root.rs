@@ -10,7 +10,7 @@ pub const MAX_DEPTH: usize = 512;
 pub const MEMORY_BUDGET: usize = 2_097_152;
 
 /// The form of a whole tag: how its root begins, and what the reader takes below it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, crate::IntoOwned)]
 pub struct Root {
     flavour: Flavour,
     budget: Option<u32>,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{Debug, Display};
 use std::sync::LazyLock;
 
+use mobwire::IntoOwned;
 use mobwire::beta::tracker::{self, Beta, EntityFlags, FloatBits, Tracker};
 use mobwire::modern::entity_data::{self, Custom, FIRST_MOB_INDEX, Value};
 use mobwire::modern::{Component, EntityData, Modern, Opaque, Protocol, Sizing};
@@ -21,10 +22,12 @@ pub(super) type Slots<F> = BTreeMap<Slot, <F as Family>::Value<'static>>;
 
 /// Sets the entries one by one, and stops at one that changes its slot's type.
 pub(super) fn set_each<F: Family>(slots: &mut Slots<F>, update: &impl Update<F>) -> Option<()> {
-    let set = update.try_each(|slot, value| match slots.insert(slot, F::to_owned(value)) {
-        Some(old) if F::type_of(&old) != F::type_of(value) => Err(()),
-        _ => Ok(()),
-    });
+    let set = update.try_each(
+        |slot, value| match slots.insert(slot, value.clone().into_owned()) {
+            Some(old) if F::type_of(&old) != F::type_of(value) => Err(()),
+            _ => Ok(()),
+        },
+    );
     set.ok().filter(|()| update.unreadable_from().is_none())
 }
 
@@ -48,7 +51,7 @@ fn set_fields<F: Family>(fields: &mut Slots<F>, update: &impl Update<F>) -> Opti
         field => {
             field
                 .into_iter()
-                .for_each(|field| *field = F::to_owned(value));
+                .for_each(|field| *field = value.clone().into_owned());
             Ok(())
         }
     });

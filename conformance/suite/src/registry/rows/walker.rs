@@ -148,7 +148,11 @@ impl Machine for Publishing {
                 publisher.set_emerging(emerging);
                 publisher.set_dying(dying);
             }
-            PublisherAction::Update {} => entries.extend_from_slice(publisher.take_changed()),
+            PublisherAction::Update {} => {
+                let Ok(changed) = publisher
+                    .send_changed(|changed| Ok::<_, std::convert::Infallible>(changed.to_vec()));
+                entries.extend(changed);
+            }
             PublisherAction::Observe {} => entries.extend(publisher.for_new_observer().cloned()),
         }
         true
