@@ -3,7 +3,7 @@
 //!
 //! There are no sockets and no clock here: bytes and ticks go in; values, events and bytes come out.
 //! Every message is a [`Layout`], read with [`Decode`] and written with [`Encode`]. Decoding borrows
-//! from the input and allocates nothing. A refused encode leaves its buffer as it was, and a refused
+//! from the input and allocates nothing; [`IntoOwned`] copies a value that must be kept. A refused encode leaves its buffer as it was, and a refused
 //! update leaves its replica as it was.
 //!
 //! ```

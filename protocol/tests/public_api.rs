@@ -7,3 +7,7 @@ use mobwire::*;
 
 #[path = "../src/aerbunny/mod.rs"]
 pub mod aerbunny;
+#[path = "../src/dragons/mod.rs"]
+pub mod dragons;
+#[path = "../src/walker/mod.rs"]
+pub mod walker;

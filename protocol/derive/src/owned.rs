@@ -2,11 +2,9 @@
 
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{
-    Data, DeriveInput, Error, Fields, Generics, WherePredicate, parse_quote, spanned::Spanned,
-};
+use syn::{Data, DeriveInput, Error, Fields, Generics, WherePredicate, parse_quote};
 
-use crate::tokens::mentions;
+use crate::tokens::{ends, mentions};
 
 pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let DeriveInput {
@@ -69,7 +67,10 @@ fn arm(path: &TokenStream, fields: &Fields, input: &DeriveInput) -> TokenStream 
         let lifetimes = generics.lifetimes().map(|it| &it.lifetime.ident);
         let mut names = lifetimes.chain(generics.type_params().map(|it| &it.ident));
         if names.any(|name| mentions(ty, name)) || mentions(ty, &format_ident!("Self")) {
-            return quote_spanned!(ty.span()=> <#ty as ::mobwire::IntoOwned>::into_owned(#binding));
+            // Spanned as the type is, the call gives no error of its own.
+            let (start, end) = ends(ty);
+            let with = quote_spanned!(start=> <#ty as ::mobwire::IntoOwned>);
+            return quote_spanned!(end=> #with::into_owned(#binding));
         }
         quote!(#binding)
     });

@@ -2,12 +2,12 @@
 
 use alloc::format;
 
-use crate::Layout;
 use crate::beta::ToServer;
 use crate::osl::{Channel, Message};
+use crate::{IntoOwned, Layout};
 
 /// Sent to the server every tick while the player carries a bunny.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Layout)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Layout, IntoOwned)]
 #[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]

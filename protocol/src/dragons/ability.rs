@@ -4,14 +4,16 @@ use alloc::borrow::Cow;
 
 use super::{Layer, Revision};
 use crate::wire::{EntityId, Identifier, Utf8, VarInt};
-use crate::{Layout, model};
+use crate::{IntoOwned, Layout};
 
 const NAME: Utf8 = Utf8::at_most(256);
 
 /// Lets a client end abilities that the server is not running. Reconstructed; see the
 /// [module](super).
-#[model]
-#[derive(Layout)]
+#[derive(Clone, Debug, PartialEq, Eq, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct AbilityState<'a> {
     /// The player who wears the form.
     #[wire(form = VarInt)]

@@ -1,11 +1,13 @@
 //! The host's keys.
 
 use crate::wire::{EntityId, Identifier, VarInt};
-use crate::{Layout, model};
+use crate::{IntoOwned, Layout};
 
 /// An ability key went down or up. Reconstructed; see the [module](super).
-#[model]
-#[derive(Copy, Layout)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct AbilityUse {
     /// Which key.
     pub slot: AbilitySlot,
@@ -22,8 +24,10 @@ impl AbilityUse {
 }
 
 /// One of a morph's two ability keys.
-#[model]
-#[derive(Copy, Hash, Layout)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[repr(u8)]
 pub enum AbilitySlot {
     /// The first.
@@ -33,8 +37,10 @@ pub enum AbilitySlot {
 }
 
 /// What a key did.
-#[model]
-#[derive(Copy, Hash, Layout)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[repr(u8)]
 pub enum KeyAction {
     /// It went down.
@@ -46,8 +52,10 @@ pub enum KeyAction {
 }
 
 /// The movement keys. Reconstructed; see the [module](super).
-#[model]
-#[derive(Copy, Default, Layout)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct InputState {
     /// Forwards or backwards.
     pub forward: Axis,
@@ -65,8 +73,9 @@ impl InputState {
 }
 
 /// A movement input in 127ths.
-#[model]
-#[derive(Copy, Default, Hash, Layout)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Axis(pub i8);
 
 impl Axis {
@@ -86,8 +95,10 @@ impl Axis {
 }
 
 /// The keys that a host is holding.
-#[model]
-#[derive(Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Controls {
     /// The movement keys.
     pub input: InputState,

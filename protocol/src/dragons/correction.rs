@@ -2,7 +2,7 @@
 
 use alloc::{borrow::ToOwned, string::String};
 
-use crate::model;
+use crate::IntoOwned;
 
 /// The most ticks that a stray ability may have left and still play out.
 const MOST_TICKS_LEFT: u32 = 40;
@@ -10,8 +10,10 @@ const MOST_TICKS_LEFT: u32 = 40;
 const GRACE: u32 = 10;
 
 /// One of the two abilities that a dragon can run at a time.
-#[model]
-#[derive(Copy, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Layer {
     /// The main one.
     Active,

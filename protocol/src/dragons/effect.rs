@@ -1,11 +1,13 @@
 //! The part of a dragon's state that its owner takes from the server too.
 
 use crate::wire::Tick;
-use crate::{Layout, model};
+use crate::{IntoOwned, Layout};
 
 /// A dragon's breath and storm: 28 bytes. Reconstructed; see the [module](super).
-#[model]
-#[derive(Copy, Default, Layout)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct EffectState {
     /// Whether it is breathing.
     pub breathing: bool,
@@ -24,8 +26,9 @@ pub struct EffectState {
 }
 
 /// What a dragon breathes. Unknown modes are kept.
-#[model]
-#[derive(Copy, Default, Hash, Layout)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct BreathMode(pub i8);
 
 impl BreathMode {

@@ -4,11 +4,12 @@ use core::fmt;
 
 use super::{EffectState, VisualState};
 use crate::wire::{EntityId, Identifier, VarInt};
-use crate::{Layout, model};
+use crate::{IntoOwned, Layout};
 
 /// Counts a host's changes of form, so that a message about an earlier one can be told apart.
-#[model]
-#[derive(Copy, Default, Hash, PartialOrd, Ord, Layout)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Revision(#[wire(form = VarInt)] pub i32);
 
 impl fmt::Display for Revision {
@@ -18,13 +19,16 @@ impl fmt::Display for Revision {
 }
 
 /// The number of a form's entity type.
-#[model]
-#[derive(Copy, Hash, Layout)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct FormType(#[wire(form = VarInt)] pub i32);
 
 /// What one side knows of a host's form.
-#[model]
-#[derive(Copy, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Morph {
     /// The change of form that led to it.
     pub revision: Revision,
@@ -51,8 +55,10 @@ impl Morph {
 }
 
 /// All that a client is shown of a dragon. Reconstructed; see the [module](super).
-#[model]
-#[derive(Copy, Layout)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct MorphState {
     /// The player who wears the form.
     #[wire(form = VarInt)]

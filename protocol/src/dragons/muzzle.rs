@@ -3,14 +3,16 @@
 use super::{Refusal, Revision};
 use crate::sync::Cadence;
 use crate::wire::{Float, Identifier, Tick};
-use crate::{Layout, model};
+use crate::{IntoOwned, Layout};
 
 /// The mouth's offset from the host in blocks, local to the body's yaw. Reconstructed; see the
 /// [module](super).
 ///
 /// The codec takes any floats, as the original does. A [`Receiver`](super::Receiver) does not.
-#[model]
-#[derive(Copy, Layout)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Muzzle {
     /// The morph that this is about.
     pub revision: Revision,

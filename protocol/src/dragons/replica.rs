@@ -4,11 +4,13 @@ use super::correction::Correction;
 use super::{
     Abilities, AbilityState, Controls, EffectState, Layer, Morph, MorphState, Refusal, VisualState,
 };
-use crate::{model, wire::EntityId};
+use crate::{IntoOwned, wire::EntityId};
 
 /// Whose dragon a [`Replica`] shows.
-#[model]
-#[derive(Copy, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Role {
     /// The client's own. It moves the dragon itself, and takes only the [`EffectState`].
     Owner,

@@ -1,13 +1,15 @@
 //! The part of a dragon's state that only observers take from the server.
 
 use crate::wire::Float;
-use crate::{Layout, model};
+use crate::{IntoOwned, Layout};
 
 /// How a dragon moves and holds itself: 47 bytes. Reconstructed; see the [module](super).
 ///
 /// The default is a dragon at rest on the ground.
-#[model]
-#[derive(Copy, Default, Layout)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct VisualState {
     /// Its gait.
     pub ground_move: GroundMove,
@@ -40,8 +42,9 @@ pub struct VisualState {
 }
 
 /// A dragon's gait. Unknown ones are kept.
-#[model]
-#[derive(Copy, Default, Hash, Layout)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct GroundMove(pub i8);
 
 impl GroundMove {
@@ -54,8 +57,9 @@ impl GroundMove {
 }
 
 /// A dragon's wing cycle, as Saints Dragons numbers them. Unknown ones are kept.
-#[model]
-#[derive(Copy, Hash, Layout)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct FlightMode(pub i8);
 
 impl FlightMode {
@@ -84,8 +88,9 @@ impl Default for FlightMode {
 }
 
 /// The flags of a [`VisualState`]. Their positions are ours.
-#[model]
-#[derive(Copy, Default, Hash, Layout)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Layout, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MoveFlags(pub u8);
 
 bitflags::bitflags! {

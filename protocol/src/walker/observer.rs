@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::{Change, Clip, Stance, Walker};
-use crate::model;
+use crate::IntoOwned;
 use crate::modern::entity_data::Modern;
 use crate::sync::{self, Schema, Update};
 use crate::wire::Slot;
@@ -21,8 +21,10 @@ pub struct Observer {
 }
 
 /// A switch of stance that is being shown.
-#[model]
-#[derive(Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Transition {
     /// What is playing.
     pub clip: Clip,

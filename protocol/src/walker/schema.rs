@@ -1,7 +1,7 @@
 //! The walker's own entity data.
 
 use super::{Change, Stance};
-use crate::model;
+use crate::IntoOwned;
 use crate::modern::entity_data::Modern;
 use crate::sync::Schema;
 
@@ -10,8 +10,10 @@ use crate::sync::Schema;
 /// The slots count from a first one, which depends on the class that the entity extends: under
 /// `Monster` it is [`FIRST_MOB_INDEX`](crate::modern::entity_data::FIRST_MOB_INDEX). By default it
 /// stands, and has always stood.
-#[model]
-#[derive(Copy, Schema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Schema, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[schema(Modern)]
 pub struct Walker {
     /// Exactly one of this and the next two is true.

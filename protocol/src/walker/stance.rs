@@ -1,10 +1,12 @@
 //! The three stances, and the ways between them.
 
-use crate::model;
+use crate::IntoOwned;
 
 /// How a walker holds itself.
-#[model]
-#[derive(Copy, Default, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Stance {
     /// Upright.
     #[default]
@@ -38,8 +40,10 @@ impl Stance {
 }
 
 /// A switch from one stance to another. The codes are ours; 0 stands for no switch.
-#[model]
-#[derive(Copy, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Change {
     /// Code 1.
     StandToSneak = 1,
@@ -109,8 +113,10 @@ impl Change {
 }
 
 /// An animation between neighbouring stances. There are no others.
-#[model]
-#[derive(Copy, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Clip {
     /// It stoops.
     StandToSneak,

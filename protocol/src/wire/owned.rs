@@ -68,23 +68,7 @@ macro_rules! plain {
     ($($ty:ty),*) => { owned!($([] $ty => Self, |own| own;)*); };
 }
 
-plain!(
-    u8,
-    i8,
-    u16,
-    i16,
-    u32,
-    i32,
-    u64,
-    i64,
-    u128,
-    usize,
-    bool,
-    f32,
-    f64,
-    String,
-    ()
-);
+plain! { u8, i8, u16, i16, u32, i32, u64, i64, u128, usize, bool, f32, f64, String, () }
 
 owned! {
     [B: ToOwned + ?Sized + 'static] Cow<'_, B> => Cow<'static, B>, |own| Cow::Owned(own.into_owned());
@@ -116,18 +100,7 @@ tuples! {
 }
 
 // A list's type names the form of its elements.
-plain!(
-    VarInt,
-    U8,
-    I16,
-    U16,
-    I32,
-    Exactly,
-    Utf8,
-    Utf16,
-    ModifiedUtf8,
-    IdentifierRules
-);
+plain! { VarInt, U8, I16, U16, I32, Exactly, Utf8, Utf16, ModifiedUtf8, IdentifierRules }
 
 owned! {
     [L: 'static] AtMost<L> => Self, |own| own;

@@ -24,16 +24,16 @@ struct MissingForms<'a> {
 #[derive(Layout)]
 struct WrongForms {
     #[wire(form = VarInt)]
-    speed: f32, //~ `f32` has no layout in the form `VarInt` | #[wire(form = …)]
+    speed: f32, //~ f32` has no layout in the form | VarInt` | #[wire(form = …)]
     #[wire(form = U8)]
-    name: String, //~ `String` has no layout in the form `U8` | Utf8
+    name: String, //~ String` has no layout in the form | U8` | Utf8
 }
 
 #[derive(Layout)]
 enum NoLayouts {
-    Own(u8, Collar), //~ `Collar` has no layout | #[derive(Layout)]
+    Own(u8, Collar), //~ Collar` has no layout | #[derive(Layout)]
     Within(Vec<Collar>), //~ Collar>` has no layout | #[derive(Layout)]
-    Size(usize), //~ `usize` has no layout
+    Size(usize), //~ usize` has no layout
 }
 
 #[derive(Layout)]
@@ -60,5 +60,5 @@ struct Borrowing<'a> {
 #[schema(Beta)]
 struct NoSlotValue {
     #[slot(16)]
-    age: i64, //~ `i64` cannot be a tracked value | serializer
+    age: i64, //~ i64` cannot be a tracked value | serializer
 }
