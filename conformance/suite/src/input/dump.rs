@@ -21,9 +21,20 @@ pub(super) fn read(text: &str) -> Option<Result<Vec<u8>, String>> {
         .take(1 + HEADINGS)
         .filter_map(Line::of)
         .any(|line| line.is_suspect());
+    // `od` ends with the size, which its padded words can overshoot.
+    let ends = [lines().next(), lines().next_back()].map(|line| Line::of(line?));
+    let has_size = matches!(ends, [Some(first), Some(last)]
+        if first.digits == "000000" && !first.rest.is_empty() && last.digits.len() == 6 && last.rest.is_empty());
     match join(lines()) {
+        Some(_)
+            if lines()
+                .filter_map(Line::of)
+                .any(|line| line.has_ods_words()) =>
+        {
+            Some(Err(REFUSAL.into()))
+        }
         Some(bytes) => Some(Ok(bytes)),
-        None => is_suspect.then(|| Err(REFUSAL.into())),
+        None => (is_suspect || has_size).then(|| Err(REFUSAL.into())),
     }
 }
 
@@ -116,6 +127,12 @@ impl<'a> Line<'a> {
         self.digits.len() == 7
     }
 
+    /// xxd and tcpdump keep the order of a word's bytes, and put a colon after the offset.
+    fn has_ods_words(&self) -> bool {
+        let first = self.rest.split_whitespace().next();
+        !self.is_labelled() && first.is_some_and(|group| group.trim_start_matches("0x").len() > 2)
+    }
+
     fn has_single_bytes(&self, least: usize) -> bool {
         let groups = self.rest.split_whitespace().take(least.max(2));
         groups
@@ -132,10 +149,14 @@ impl<'a> Line<'a> {
                 rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len()));
             bytes.extend(hex::decode(group.strip_prefix("0x").unwrap_or(group)).ok()?);
             rest = after.trim_start();
+            let gap = after.len() - rest.len();
             if !rest.is_empty() && spells(rest, &bytes) {
                 // After a single space, "ab" may as well be one more byte.
-                let is_apart = after.len() - rest.len() > 1 || !is_hex(rest);
-                return is_apart.then_some((bytes, true));
+                return (gap > 1 || !is_hex(rest)).then_some((bytes, true));
+            }
+            // Only text stands this far off, even if it looks like hex.
+            if !rest.is_empty() && gap > 2 {
+                return None;
             }
         }
         Some((bytes, false))
