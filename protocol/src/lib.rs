@@ -66,6 +66,7 @@ pub use wire::{Decode, Encode, Error, ErrorKind, IntoOwned, Layout};
 #[doc = include_str!("../../docs/guide-client.md")]
 #[doc = include_str!("../../docs/guide-own-types.md")]
 #[doc = include_str!("../../docs/guide-server.md")]
+#[doc = include_str!("../../docs/nbt.md")]
 #[doc = include_str!("../../docs/formats/retroapi-channels.md")]
 #[doc = include_str!("../../docs/formats/modern-items.md")]
 mod manual {}

@@ -9,5 +9,7 @@ use mobwire::*;
 pub mod aerbunny;
 #[path = "../src/dragons/mod.rs"]
 pub mod dragons;
+#[path = "../src/enderfall/mod.rs"]
+pub mod enderfall;
 #[path = "../src/walker/mod.rs"]
 pub mod walker;

@@ -91,20 +91,14 @@ fn snapshot(table: &Table, slots: u8, block: &Block, goal: Goal) {
     ]
     .map(Result::unwrap);
     let floor = Stream::recorded();
-    assert_eq!(fold_arrays(&arrays, spec), iterate_arrays(&arrays, spec));
-    for (way, read) in [
-        ("folded", fold_arrays as fn(&_, &_) -> _),
-        ("iterated", iterate_arrays),
-    ] {
-        table.beside(
-            &format!("Snapshot, three arrays {way}: {name}"),
-            goal,
-            (1, &mut || read(black_box(&arrays), black_box(spec))),
-            ("one bare-parsed Beta packet", floor.packets, &mut || {
-                bare::read_all(black_box(&floor.bytes))
-            }),
-        );
-    }
+    table.beside(
+        &format!("Snapshot, three arrays read: {name}"),
+        goal,
+        (1, &mut || read_arrays(black_box(&arrays), black_box(spec))),
+        ("one bare-parsed Beta packet", floor.packets, &mut || {
+            bare::read_all(black_box(&floor.bytes))
+        }),
+    );
     let mut replica = Replica::new(spec.clone(), Root::NAMELESS);
     table.alone(
         &format!("Snapshot, tag taken by a replica: {name}"),
@@ -113,16 +107,9 @@ fn snapshot(table: &Table, slots: u8, block: &Block, goal: Goal) {
     );
 }
 
-// Both read all that the original's decoders build.
+/// Reads all that the original's decoders build.
 #[inline(never)]
-fn fold_arrays([items, tanks, animation]: &[Vec<u8>; 3], spec: &Spec) -> u64 {
-    let total = Items::fold(items, spec, 0, add_stack).unwrap();
-    let total = Tanks::fold(tanks, spec, total, add_tank).unwrap();
-    sum!(total, read_animation(animation, spec))
-}
-
-#[inline(never)]
-fn iterate_arrays([items, tanks, animation]: &[Vec<u8>; 3], spec: &Spec) -> u64 {
+fn read_arrays([items, tanks, animation]: &[Vec<u8>; 3], spec: &Spec) -> u64 {
     let mut total = 0;
     for shown in &Items::decode_with(items, spec).unwrap().0 {
         add_stack(&mut total, &shown);

@@ -6,17 +6,21 @@ use super::envelope::Version;
 use super::spec::{MAX_NAME, Spec};
 use super::tanks::text;
 use crate::wire::{AtMost, Blob, Parsed, Sink, Tick, Trace, U8, Verdict, When};
-use crate::{ErrorKind, Layout, model};
+use crate::{ErrorKind, IntoOwned, Layout};
 
 const NOT_STOPPED: Tick = Tick(-1);
 
 /// The block's animation, or `None` if it has never played one. At most 83 bytes, with no magic.
-#[model]
-#[derive(Default)]
+#[derive(Clone, Debug, PartialEq, Eq, Default, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Animation<'a>(pub Option<Playing<'a>>);
 
 /// An animation that has been started. It stays after it ends or is stopped, to hold its pose.
-#[model]
+#[derive(Clone, Debug, PartialEq, Eq, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Playing<'a> {
     /// One that the spec declares.
     pub name: Cow<'a, str>,

@@ -18,6 +18,7 @@ mod replica;
 mod sampling;
 mod snapshot;
 mod spec;
+mod stack;
 mod tanks;
 
 pub use animation::{Animation, Playing};
@@ -29,6 +30,7 @@ pub use replica::{Received, Replica};
 pub use sampling::{Clip, Easing, Playback};
 pub use snapshot::{Snapshot, UpdateTag};
 pub use spec::{Spec, SpecError};
+pub use stack::{read_stack, write_stack};
 pub use tanks::{Contents, Tank, Tanks, UNITS_PER_BUCKET};
 
 /// The most bytes that the three arrays may take together. NBT framing is not counted.

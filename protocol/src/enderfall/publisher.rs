@@ -16,7 +16,7 @@ pub trait Storage {
     type Error;
 
     /// Appends the game's encoding of the stack in `slot` to `out`, or nothing for an empty slot.
-    /// `out` is empty at the call.
+    /// `out` is empty at the call. [`write_stack`](super::write_stack) makes that encoding.
     fn write_stack(&self, slot: Slot, out: &mut Vec<u8>) -> Result<(), Self::Error>;
 
     /// What the tank `name` holds.
@@ -26,17 +26,17 @@ pub trait Storage {
 /// Writes one block's update tags.
 ///
 /// ```
-/// use mobwire::enderfall::{Contents, Published, Publisher, Replica, Spec, Storage};
-/// use mobwire::wire::{Slot, Tick, nbt::Root};
+/// use mobwire::enderfall::{Contents, Published, Publisher, Replica, Spec, Storage, write_stack};
+/// use mobwire::modern::{Protocol, item::SavedStack};
+/// use mobwire::wire::{Slot, Tick, nbt::TagError};
 ///
-/// struct Chest([&'static [u8]; 2]);
+/// struct Chest([SavedStack<'static>; 2]);
 ///
 /// impl Storage for Chest {
-///     type Error = std::convert::Infallible;
+///     type Error = TagError;
 ///
 ///     fn write_stack(&self, slot: Slot, out: &mut Vec<u8>) -> Result<(), Self::Error> {
-///         out.extend(self.0[usize::from(slot.0)]);
-///         Ok(())
+///         write_stack(&self.0[usize::from(slot.0)], Protocol::V767, out)
 ///     }
 ///
 ///     fn tank(&self, _: &str) -> Option<Contents<'_>> {
@@ -48,10 +48,11 @@ pub trait Storage {
 /// let mut publisher = Publisher::new(spec.clone());
 /// publisher.controller_mut().play("open", Tick(100))?;
 /// let mut tag = Vec::new();
-/// let published = publisher.publish(&Chest([b"shown", b"secret"]), Root::NAMELESS, &mut tag);
+/// let chest = Chest([SavedStack::new("minecraft:egg", 3), SavedStack::new("minecraft:diamond", 1)]);
+/// let published = publisher.publish(&chest, Protocol::V767, &mut tag);
 /// assert_eq!(published, Published::Whole);
 ///
-/// let mut replica = Replica::new(spec, Root::NAMELESS);
+/// let mut replica = Replica::new(spec, Protocol::V767);
 /// replica.receive(&tag)?;
 /// assert_eq!(replica.snapshot().unwrap().items.0.len(), 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())

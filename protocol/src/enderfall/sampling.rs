@@ -2,11 +2,13 @@
 
 use super::Playing;
 use crate::wire::Tick;
-use crate::{ErrorKind, model};
+use crate::{ErrorKind, IntoOwned};
 
 /// What happens at the end of a [`Clip`].
-#[model]
-#[derive(Copy, Default)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Playback {
     /// It stays there.
     Once,
@@ -18,8 +20,10 @@ pub enum Playback {
 }
 
 /// The pace within a [`Clip`].
-#[model]
-#[derive(Copy, Default)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Default, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Easing {
     /// Even.
     #[default]

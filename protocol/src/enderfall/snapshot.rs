@@ -1,17 +1,23 @@
 //! The NBT tag that holds the three arrays.
 
 use super::{Animation, BUDGET, Items, Spec, Tanks};
-use crate::wire::nbt::{self, Entry, Root, Tag};
-use crate::wire::{I32, Length, Parsed, Sink, Trace, Verdict};
-use crate::{Encode, ErrorKind, Layout, model};
+use crate::wire::nbt::{Compound, Root, Tag};
+use crate::wire::{I32, Length, ModifiedUtf8, Parsed, Sink, Text, Trace, Verdict};
+use crate::{Encode, ErrorKind, IntoOwned, Layout};
 
 pub(super) const ITEMS_KEY: &str = "enderfall_render_items";
 pub(super) const TANKS_KEY: &str = "enderfall_render_tanks";
 pub(super) const ANIMATION_KEY: &str = "enderfall_render_animation";
 
+// NBT's type bytes. The arrays go straight to a sink, which the NBT writer cannot do.
+const END: u8 = 0;
+const BYTE_ARRAY: u8 = 7;
+
 /// All that a block shows.
-#[model]
-#[derive(Default)]
+#[derive(Clone, Debug, PartialEq, Eq, Default, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Snapshot<'a> {
     /// Its stacks.
     pub items: Items<'a>,
@@ -25,36 +31,10 @@ pub struct Snapshot<'a> {
 ///
 /// Its form is the spec and the root that the game version uses. Other keys are passed over, so to
 /// forward a tag whole, forward its bytes.
-#[model]
+#[derive(Clone, Debug, PartialEq, Eq, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct UpdateTag<'a>(pub Option<Snapshot<'a>>);
-
-/// One of the three keys, as the root compound has it.
-#[derive(Clone, Copy)]
-enum Found<'a> {
-    Never,
-    Once(Entry<'a>),
-    Twice,
-}
-
-impl<'a> Found<'a> {
-    #[inline]
-    fn bytes(self) -> Result<&'a [u8], ErrorKind> {
-        match self {
-            Self::Once(entry) => match entry.value() {
-                Some(Tag::ByteArray(bytes)) => Ok(bytes),
-                _ => Err(ErrorKind::Invalid {
-                    reason: "its key holds no byte array",
-                }),
-            },
-            Self::Never => Err(ErrorKind::Invalid {
-                reason: "its key is missing beside the items key",
-            }),
-            Self::Twice => Err(ErrorKind::Lossy {
-                reason: "its key is repeated",
-            }),
-        }
-    }
-}
 
 impl<'a> Layout<'a, (&Spec, Root)> for UpdateTag<'a> {
     const NAME: &'static str = "snapshot";
@@ -65,30 +45,24 @@ impl<'a> Layout<'a, (&Spec, Root)> for UpdateTag<'a> {
         trace: &mut impl Trace,
     ) -> Parsed<'a, Self> {
         // The game writes a lone zero in place of an empty tag.
-        if let [0, rest @ ..] = input {
+        if let [END, rest @ ..] = input {
             return Ok((rest, Self(None)));
         }
         let (rest, tag) = Tag::parse(input, root, trace)?;
         let Tag::Compound(compound) = tag else {
             return Ok((rest, Self(None)));
         };
-        let mut found = [Found::Never; 3];
-        for entry in compound.entries() {
-            let keys = [ITEMS_KEY, TANKS_KEY, ANIMATION_KEY];
-            if let Some(key) = keys.iter().position(|key| entry.has_key(key)) {
-                found[key] = match found[key] {
-                    Found::Never => Found::Once(entry),
-                    _ => Found::Twice,
-                };
-            }
-        }
-        if let Found::Never = found[0] {
+        let Some(items) = under(ITEMS_KEY, &compound).transpose() else {
             return Ok((rest, Self(None)));
-        }
+        };
+        let beside = |key| {
+            let reason = "its key is missing beside the items key";
+            under(key, &compound)?.ok_or(ErrorKind::Invalid { reason })
+        };
 
-        let items = array("items", found[0], input, trace)?;
-        let tanks = array("tanks", found[1], input, trace)?;
-        let animation = array("animation", found[2], input, trace)?;
+        let items = array("items", items, input, trace)?;
+        let tanks = array("tanks", beside(TANKS_KEY), input, trace)?;
+        let animation = array("animation", beside(ANIMATION_KEY), input, trace)?;
         check_budget(items.len() + tanks.len() + animation.len())?;
         let snapshot = Snapshot {
             items: contents("items", items, spec, trace)?,
@@ -114,7 +88,7 @@ impl<'a> Layout<'a, (&Spec, Root)> for UpdateTag<'a> {
             ];
             check_budget(sizes.iter().sum())?;
         }
-        nbt::write_end(out);
+        out.put(&[END]);
         Ok(())
     }
 }
@@ -123,17 +97,30 @@ fn check_budget(size: usize) -> Verdict {
     ErrorKind::ensure_at_most(size, BUDGET, "bytes in the three arrays")
 }
 
-/// The bytes under a key, or a fault that names the array.
+#[inline]
+fn under<'a>(key: &str, compound: &Compound<'a>) -> Result<Option<&'a [u8]>, ErrorKind> {
+    let mut values = compound.get_all(key);
+    match (values.next(), values.next()) {
+        (None, _) => Ok(None),
+        (Some(Tag::ByteArray(bytes)), None) => Ok(Some(bytes)),
+        (_, None) => Err(ErrorKind::Invalid {
+            reason: "its key holds no byte array",
+        }),
+        _ => Err(ErrorKind::Lossy {
+            reason: "its key is repeated",
+        }),
+    }
+}
+
+/// The bytes that were found, or a fault that names the array.
 #[inline]
 fn array<'a>(
     name: &'static str,
-    found: Found<'a>,
+    found: Result<&'a [u8], ErrorKind>,
     tag: &'a [u8],
     trace: &mut impl Trace,
 ) -> Result<&'a [u8], ErrorKind> {
-    found
-        .bytes()
-        .or_else(|kind| Ok(trace.nest(name, tag, |_| Err(kind.into()))?.1))
+    found.or_else(|kind| Ok(trace.nest(name, tag, |_| Err(kind.into()))?.1))
 }
 
 #[inline]
@@ -159,7 +146,8 @@ fn write_array<'a, 's>(
 ) -> Result<usize, ErrorKind> {
     // A value that cannot be measured is refused below, where its field is known.
     let size = value.encoded_len_with(spec).unwrap_or(0);
-    nbt::write_byte_array_key(key, out)?;
+    out.put(&[BYTE_ARRAY]);
+    Text::new(key).write(out, ModifiedUtf8)?;
     I32.write_length(size, out, "bytes")?;
     out.field(name, value, spec).map(|()| size)
 }

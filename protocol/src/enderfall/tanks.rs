@@ -5,10 +5,9 @@ use alloc::borrow::Cow;
 use super::envelope::{Header, Magic, Version};
 use super::spec::{MAX_NAME, Spec};
 use crate::wire::{
-    AtMost, Blob, Identifier, IdentifierRules, Length, List, Parsed, Quiet, Sink, Trace, U8, U16,
-    Verdict, finish,
+    AtMost, Blob, Identifier, IdentifierRules, Length, List, Parsed, Sink, Trace, U8, U16, Verdict,
 };
-use crate::{Error, ErrorKind, Layout, model};
+use crate::{ErrorKind, IntoOwned, Layout};
 
 /// Amounts count this many to the bucket on every loader.
 pub const UNITS_PER_BUCKET: i64 = 81_000;
@@ -18,12 +17,16 @@ const MAX_FLUID_ID: usize = 1024;
 /// Every declared tank, in byte order of name.
 ///
 /// The SDK also caps the array at 18,000 bytes. Sixteen of the largest tanks take 17,702.
-#[model]
-#[derive(Default)]
+#[derive(Clone, Debug, PartialEq, Eq, Default, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tanks<'a>(pub List<'a, Tank<'a>>);
 
 /// One tank of [`Tanks`].
-#[model]
+#[derive(Clone, Debug, PartialEq, Eq, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Tank<'a> {
     /// As the spec declares it.
     pub name: Cow<'a, str>,
@@ -32,7 +35,10 @@ pub struct Tank<'a> {
 }
 
 /// What a [`Tank`] holds.
-#[model]
+#[derive(Clone, Debug, PartialEq, Eq, IntoOwned)]
+#[cfg_attr(feature = "arbitrary", derive(arbitrary::Arbitrary))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Contents<'a> {
     /// Up to 1,024 bytes, under [`IdentifierRules::Strict`]. It is not looked up.
     pub fluid: Identifier<'a>,
@@ -68,7 +74,7 @@ struct Record<'a> {
 }
 
 impl<'a> Layout<'a, (U16, Declared<'_>)> for Record<'a> {
-    #[inline(always)]
+    #[inline]
     fn parse(
         input: &'a [u8],
         (size, declared): (U16, Declared<'_>),
@@ -82,7 +88,7 @@ impl<'a> Layout<'a, (U16, Declared<'_>)> for Record<'a> {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn check_name(name: &[u8], Declared(declared): Declared<'_>) -> Verdict {
     let is_next = declared.is_none_or(|(expected, _)| name == expected.as_bytes());
     ErrorKind::ensure(
@@ -91,7 +97,7 @@ fn check_name(name: &[u8], Declared(declared): Declared<'_>) -> Verdict {
     )
 }
 
-#[inline(always)]
+#[inline]
 fn check_fluid(fluid: &[u8], amount: i64) -> Verdict {
     if amount == 0 {
         return ErrorKind::ensure(fluid.is_empty(), "an amount of zero comes with a fluid");
@@ -111,7 +117,7 @@ pub(super) fn text<'a>(field: &Blob<'a>) -> Result<&'a str, ErrorKind> {
 }
 
 impl<'a> WireTank<'a> {
-    #[inline(always)]
+    #[inline]
     fn to_tank(&self) -> Result<Tank<'a>, ErrorKind> {
         let (fluid, amount) = (text(&self.contents.fluid)?.into(), self.contents.amount);
         Ok(Tank {
@@ -147,7 +153,7 @@ impl Tank<'_> {
 impl<'a> Layout<'a> for Tank<'a> {
     const NAME: &'static str = "tank";
 
-    #[inline(always)]
+    #[inline]
     fn parse(input: &'a [u8], (): (), trace: &mut impl Trace) -> Parsed<'a, Self> {
         let (rest, tank) = WireTank::parse(input, Declared(None), trace)?;
         Ok((rest, tank.to_tank()?))
@@ -158,59 +164,21 @@ impl<'a> Layout<'a> for Tank<'a> {
     }
 }
 
-impl<'a> Tanks<'a> {
-    /// Checks the array and reads its tanks in one pass, as [`Items::fold`](super::Items::fold) does.
-    #[inline(always)]
-    pub fn fold<S>(
-        bytes: &'a [u8],
-        spec: &Spec,
-        mut state: S,
-        step: impl Fn(&mut S, &Tank<'a>),
-    ) -> Result<S, Error> {
-        let parsed = Self::parse_visiting(
-            bytes,
-            spec,
-            &mut Quiet,
-            #[inline(always)]
-            |tank| {
-                step(&mut state, &tank.to_tank()?);
-                Ok(())
-            },
-        );
-        finish::<Self, _, _>(parsed, bytes, spec).map(|_| state)
-    }
+impl<'a> Layout<'a, &Spec> for Tanks<'a> {
+    const NAME: &'static str = "tanks";
 
-    #[inline(always)]
-    fn parse_visiting(
-        input: &'a [u8],
-        spec: &Spec,
-        trace: &mut impl Trace,
-        mut visit: impl FnMut(&WireTank<'a>) -> Verdict,
-    ) -> Parsed<'a, Self> {
+    #[inline]
+    fn parse(input: &'a [u8], spec: &Spec, trace: &mut impl Trace) -> Parsed<'a, Self> {
         let count = spec.tanks().len();
         let (body, _) = Header::parse(input, (Magic::TANKS, count), trace)?;
         let mut rest = body;
         for (index, declared) in spec.tanks().enumerate() {
-            let tank;
-            (rest, tank) = trace.element(
-                index,
-                rest,
-                #[inline(always)]
-                |trace| WireTank::parse(rest, Declared(Some(declared)), trace),
-            )?;
-            visit(&tank)?;
+            (rest, _) = trace.element(index, rest, |trace| {
+                WireTank::parse(rest, Declared(Some(declared)), trace)
+            })?;
         }
         let checked = &body[..body.len() - rest.len()];
         Ok((rest, Self(List::from_checked(checked, count, ())?)))
-    }
-}
-
-impl<'a> Layout<'a, &Spec> for Tanks<'a> {
-    const NAME: &'static str = "tanks";
-
-    #[inline(always)]
-    fn parse(input: &'a [u8], spec: &Spec, trace: &mut impl Trace) -> Parsed<'a, Self> {
-        Self::parse_visiting(input, spec, trace, |_| Ok(()))
     }
 
     fn write(&self, out: &mut impl Sink, spec: &Spec) -> Verdict {

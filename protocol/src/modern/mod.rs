@@ -14,7 +14,6 @@ mod bound;
 mod chunk;
 #[cfg(all(feature = "tokio", feature = "zlib"))]
 mod codec;
-mod component;
 #[cfg(feature = "zlib")]
 mod connection;
 pub mod entity_data;
@@ -31,6 +30,7 @@ mod motion;
 mod packet;
 mod payload;
 mod sizing;
+pub mod text;
 mod units;
 mod version;
 
@@ -38,7 +38,6 @@ pub use block_entity::BlockEntityData;
 pub use chunk::{ChunkBlockEntity, ChunkData};
 #[cfg(all(feature = "tokio", feature = "zlib"))]
 pub use codec::{Codec, OwnedPacket};
-pub use component::Component;
 #[cfg(feature = "zlib")]
 pub use connection::Connection;
 pub use entity_data::{EntityData, Modern};
@@ -55,6 +54,7 @@ pub use motion::{Angle, Motion, PackedVelocity};
 pub use packet::Packet;
 pub use payload::{CustomPayload, DataLimit, Discriminator, ForgeMessage};
 pub use sizing::{Opaque, Sizer, Sizing};
+pub use text::Component;
 pub use units::{BlockPos, Uuid};
 pub use version::{Feature, Protocol};
 

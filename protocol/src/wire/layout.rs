@@ -246,19 +246,6 @@ pub(super) fn discard<T>(value: T) {
     drop(core::hint::black_box(value));
 }
 
-/// The outcome of a quiet parse that stands in for decoding `input` as a `T`.
-#[inline(always)]
-pub(crate) fn finish<'a, T: Layout<'a, F>, F: Copy, R>(
-    parsed: Parsed<'a, R>,
-    input: &'a [u8],
-    form: F,
-) -> Result<R, Error> {
-    match parsed {
-        Ok(([], outcome)) => Ok(outcome),
-        _ => Err(explain::<T, F>(input, form)),
-    }
-}
-
 pub(super) const IMPURE: ErrorKind = ErrorKind::Invalid {
     reason: "the layout gave two verdicts on one message",
 };

@@ -37,6 +37,22 @@ pub(super) fn encode_unit(unit: u16) -> ([u8; 3], usize) {
     }
 }
 
+/// Whether UTF-8 `text` is spelt the same here: it has no NUL, and no character past U+FFFF.
+#[inline]
+pub(super) fn is_spelt_alike(text: &[u8]) -> bool {
+    // With no early exit, a run of fixed size is a few vector instructions.
+    #[inline]
+    fn all_alike(bytes: &[u8]) -> bool {
+        let is_alike = |byte| matches!(byte, 0x01..0xf0);
+        bytes.iter().fold(true, |all, byte| all & is_alike(*byte))
+    }
+
+    match text.last_chunk::<8>() {
+        Some(last) => all_alike(last) && text.as_chunks::<8>().0.iter().all(|run| all_alike(run)),
+        None => all_alike(text),
+    }
+}
+
 /// The number of UTF-16 units in checked text: one for each byte that is no continuation.
 pub(super) fn count_units(text: &[u8]) -> usize {
     text.iter()

@@ -1,6 +1,6 @@
 //! Java strings: runs of UTF-16 units that need not be Unicode text.
 
-use alloc::{string::String, vec::Vec};
+use alloc::{borrow::Cow, string::String, vec::Vec};
 use core::fmt::{self, Write};
 
 use super::{
@@ -103,6 +103,17 @@ impl<'a> Text<'a> {
         letters.try_for_each(|letter| letter.map(drop).map_err(|_| ErrorKind::Lossy { reason }))
     }
 
+    /// The text for Rust, with U+FFFD for an unpaired surrogate. It stays borrowed if its bytes are
+    /// UTF-8 already, as nearly all of NBT's are.
+    pub fn into_str(self) -> Cow<'a, str> {
+        let bytes = self
+            .bytes
+            .as_borrowed()
+            .filter(|_| self.encoding != Encoding::Utf16);
+        let text = bytes.and_then(|bytes| str::from_utf8(bytes).ok());
+        text.map_or_else(|| self.chars().collect(), Cow::Borrowed)
+    }
+
     /// The same text, borrowed from this one.
     #[inline]
     pub fn reborrow(&self) -> Text<'_> {
@@ -196,12 +207,21 @@ impl<'a> Layout<'a, ModifiedUtf8> for Text<'a> {
         Ok((rest, Self::from_checked_mutf8(bytes)))
     }
 
+    /// Forced inline, so that a key that is a constant is tested and copied as one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, out: &mut impl Sink, _: ModifiedUtf8) -> Verdict {
-        let is_plain = || self.bytes.is_ascii() && !self.bytes.contains(&0);
-        if self.encoding == Encoding::ModifiedUtf8 || self.encoding == Encoding::Utf8 && is_plain()
+        if self.encoding == Encoding::ModifiedUtf8
+            || self.encoding == Encoding::Utf8 && mutf8::is_spelt_alike(&self.bytes)
         {
             return U16.write_bytes(&self.bytes, out);
         }
+        self.reborrow().respell(out)
+    }
+}
+
+impl Text<'_> {
+    #[cold]
+    fn respell(self, out: &mut impl Sink) -> Verdict {
         let units = self.units().map(mutf8::encode_unit);
         U16.write_length(units.clone().map(|(_, size)| size).sum(), out, "bytes")?;
         units.for_each(|(bytes, size)| out.put(&bytes[..size]));

@@ -8,7 +8,9 @@ use mobwire::enderfall::{
     BUDGET, Clip, Contents, Easing, Playback, Playing, Published, Publisher, Refusal, Replica,
     Spec, SpecError, Storage, UpdateTag,
 };
-use mobwire::wire::nbt::Root;
+use mobwire::enderfall::{read_stack, write_stack};
+use mobwire::modern::{Protocol, item::SavedStack};
+use mobwire::wire::nbt::{Nbt, Root};
 use mobwire::wire::{Slot, Tick};
 use quickcheck::Arbitrary;
 
@@ -249,4 +251,57 @@ fn sampling_refuses_what_the_sdk_does() {
         sample(0, None, 0, f32::NAN),
     ];
     assert_eq!(refused, [None; 5]);
+}
+
+#[test]
+fn a_stack_has_the_games_keys_under_a_named_root() {
+    let parsed = |snbt, root| Nbt::from_snbt(snbt, root).unwrap();
+    let sword = SavedStack::new("minecraft:iron_sword", 1);
+    let sword = sword
+        .with_tag(parsed("{Damage:3}", Root::NAMELESS))
+        .unwrap();
+    assert!(write_stack(&sword, Protocol::V767, &mut Vec::new()).is_err());
+    let components = parsed("{'minecraft:damage':3}", Root::NAMELESS);
+    let sword = sword.with_components(components).unwrap();
+    for (protocol, snbt) in [
+        (
+            Protocol::V763,
+            "{id:'minecraft:iron_sword',Count:1b,tag:{Damage:3}}",
+        ),
+        (
+            Protocol::V776,
+            "{id:'minecraft:iron_sword',count:1,components:{'minecraft:damage':3}}",
+        ),
+    ] {
+        let mut bytes = Vec::new();
+        write_stack(&sword, protocol, &mut bytes).unwrap();
+        assert_eq!(bytes, *parsed(snbt, Root::NAMED));
+        let seen = read_stack(&bytes, protocol).unwrap();
+        assert_eq!(
+            (&seen.id, seen.count, seen.damage()),
+            (&sword.id, 1, Some(3))
+        );
+    }
+}
+
+#[test]
+fn a_stack_that_the_sdk_refuses_is_refused() {
+    let count = |snbt: &str, protocol| {
+        let bytes = Nbt::from_snbt(snbt, Root::NAMED).unwrap();
+        read_stack(&bytes, protocol).map(|stack| stack.count).ok()
+    };
+    assert_eq!(count("{id:egg}", Protocol::V767), Some(1));
+    assert_eq!(count("{id:egg,Count:127b}", Protocol::V763), Some(127));
+    assert_eq!(count("{id:egg,count:3}", Protocol::V763), None);
+    let past_the_budget = format!("{{id:egg,note:{}}}", "x".repeat(32_768));
+    for snbt in [
+        "{count:1}",
+        "{id:air}",
+        "{id:Egg}",
+        "{id:egg,count:0}",
+        "{id:egg,count:100}",
+        &past_the_budget,
+    ] {
+        assert_eq!(count(snbt, Protocol::V767), None, "{snbt}");
+    }
 }

@@ -1,10 +1,12 @@
 //! Item stacks: their values, their limits, and the protocol that they belong to.
 
 use mobwire::modern::entity_data::{Entry, Value};
+use mobwire::modern::{Component, Feature, item::Key};
 use mobwire::modern::{
     Connection, EntityData, Follower, ItemStack, Message, Modern, Opaque, Protocol, State,
 };
 use mobwire::sync::{Schema, Store};
+use mobwire::wire::nbt::{Compound, Nbt, Root, Tag};
 use mobwire::wire::shape::{self, MAX_DEPTH};
 use mobwire::wire::{Direction::Clientbound, EntityId, Slot};
 use mobwire::{Decode, Encode, ErrorKind, Layout};
@@ -82,7 +84,7 @@ fn a_stack_taken_out_of_another_can_be_sent_alone() {
         let chest = ItemStack::builder(protocol, 9, 1).container(&slots);
         let bytes = chest.build().unwrap().to_vec_with(protocol).unwrap();
         let chest = ItemStack::decode_with(&bytes, protocol).unwrap();
-        let found: Vec<_> = chest.contents().collect();
+        let found: Vec<_> = chest.contents().flatten().collect();
         assert_eq!(found, slots, "{protocol}");
         let alone = found[1].to_vec_with(protocol).unwrap();
         assert_eq!(alone, [2, 0xa0, 6, 1, 0, 3, 3], "{protocol}");
@@ -160,4 +162,116 @@ fn a_stack_is_a_field_of_a_schema_and_of_a_layout() {
         let gift = Gift::decode_with(&payload, protocol).unwrap();
         assert_eq!((gift.item.count(), gift.is_wrapped), (64, true));
     }
+}
+
+fn parsed(snbt: &str) -> Nbt<'static> {
+    Nbt::from_snbt(snbt, Root::NAMELESS).unwrap()
+}
+
+fn snbt(compound: Option<Compound<'_>>) -> String {
+    Tag::Compound(compound.unwrap()).to_string()
+}
+
+#[test]
+fn the_common_values_are_built_and_read_alike_on_every_protocol() {
+    let [name, line] = ["Edge", "Old"].map(|text| Component::text(text).build().unwrap());
+    for &protocol in Protocol::ALL {
+        let key = match protocol.has(Feature::ITEM_COMPONENTS) {
+            true => Key::Id(13),
+            false => Key::from("minecraft:sharpness"),
+        };
+        let egg = ItemStack::builder(protocol, 900, 16)
+            .damage(1)
+            .build()
+            .unwrap();
+        let slots = [ItemStack::EMPTY, egg];
+        let stack = ItemStack::builder(protocol, 800, 1)
+            .damage(3)
+            .custom_name(&name)
+            .lore(&[line.clone(), name.clone()])
+            .enchant(key.clone(), 5)
+            .custom_data(parsed("{owner:7}"));
+        for (stack, held) in [
+            (stack.clone().container(&slots), &slots[..]),
+            (stack.clone().bundle_contents(&slots[1..]), &slots[1..]),
+            (stack.charged_projectiles(&slots[1..]), &slots[1..]),
+        ] {
+            let bytes = stack.build().unwrap().to_vec_with(protocol).unwrap();
+            let seen = ItemStack::decode_with(&bytes, protocol).unwrap();
+            let texts = seen.custom_name().into_iter().chain(seen.lore());
+            assert!(
+                texts
+                    .map(|text| text.plain_text().unwrap())
+                    .eq(["Edge", "Old", "Edge"])
+            );
+            assert_eq!(seen.damage(), Some(3));
+            assert!(
+                seen.enchantments()
+                    .map(|found| (found.key, found.level))
+                    .eq([(key.clone(), 5)])
+            );
+            let owner = seen.custom_data().unwrap().get("owner").unwrap();
+            assert_eq!(owner.integer(), Some(7));
+            assert_eq!(
+                Vec::from_iter(seen.contents().flatten()),
+                held,
+                "{protocol}"
+            );
+        }
+    }
+}
+
+#[test]
+fn before_components_the_values_go_under_the_games_keys() {
+    let protocol = Protocol::V765;
+    let stone = ItemStack::builder(protocol, 1, 2).build().unwrap();
+    let name = Component::text("a").build().unwrap();
+    let builder = ItemStack::builder(protocol, 800, 1);
+    let stack = (builder.clone().custom_name(&name))
+        .custom_data(parsed("{display:{color:9},Damage:1}"))
+        .damage(3)
+        .enchant("minecraft:mending", 1)
+        .container(&[ItemStack::EMPTY, stone]);
+    let expected = concat!(
+        r#"{display:{Name:'{"text":"a"}',color:9},Damage:3,"#,
+        r#"BlockEntityTag:{Items:[{Slot:1b,id:"minecraft:stone",Count:2b}]},"#,
+        r#"Enchantments:[{id:"minecraft:mending",lvl:1s}]}"#
+    );
+    assert_eq!(snbt(stack.build().unwrap().custom_data()), expected);
+
+    let as_nbt = Component::from_nbt(name.nbt().unwrap());
+    for refused in [
+        builder.clone().custom_name(&as_nbt),
+        builder.clone().item_name(&name),
+        builder.clone().enchant(13, 1),
+        builder.clone().enchant("minecraft:mending", 256),
+        builder.clone().bundle_contents(&[ItemStack::EMPTY]),
+    ] {
+        assert!(refused.build().is_err());
+    }
+
+    let modded = parsed("{Items:[{id:'mod:gear',Count:2b,tag:{Damage:4s}}]}");
+    let bundle = builder.custom_data(modded).build().unwrap();
+    let gear = bundle.contents().next().unwrap().unwrap_err();
+    assert_eq!(
+        (gear.id.as_str(), gear.count, gear.damage()),
+        ("mod:gear", 2, Some(4))
+    );
+}
+
+#[test]
+fn a_tag_that_is_read_builds_the_same_stack() {
+    let mut tags = 0;
+    for (protocol, bytes) in samples().filter(|(protocol, _)| protocol.number() <= 765) {
+        let stack = ItemStack::decode_with(bytes, protocol).unwrap();
+        if let Some(tag) = stack.custom_data() {
+            let again = ItemStack::builder(protocol, stack.item(), stack.count()).custom_data(tag);
+            assert_eq!(
+                snbt(again.build().unwrap().custom_data()),
+                snbt(stack.custom_data())
+            );
+            tags += 1;
+        }
+    }
+    assert!(tags >= 3, "{tags}");
 }

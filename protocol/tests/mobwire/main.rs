@@ -19,6 +19,7 @@ mod parsers;
 mod retroapi_channels;
 mod running;
 mod support;
+mod text;
 mod tracked;
 mod versions;
 mod walker;

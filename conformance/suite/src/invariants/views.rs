@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use mobwire::Decode;
 use mobwire::beta::{self, packet::CustomPayload};
-use mobwire::enderfall::{Items, Spec, Tanks, UpdateTag};
+use mobwire::enderfall::{Spec, UpdateTag};
 use mobwire::modern::{EntityData, Motion, Protocol, SpawnEntity};
 use mobwire::osl::Packet250;
 use mobwire::retroapi::channels::{self, CommaJoined};
@@ -24,8 +24,6 @@ pub(super) fn check(codec: &str, context: Context<'_>, bytes: &[u8]) -> Option<(
         "enderfall/snapshot" => {
             infer_spec(bytes, &context.required("spec").ok()?, protocol()?.into())
         }
-        "enderfall/items" => fold_items(bytes, &context.required("spec").ok()?),
-        "enderfall/tanks" => fold_tanks(bytes, &context.required("spec").ok()?),
         "modern/entity-data" => lend_entries(&EntityData::decode_with(bytes, protocol()?).ok()?),
         "modern/item-stack" => super::items::read_every_way(bytes, protocol()?),
         "modern/spawn-entity" => convert(
@@ -54,22 +52,6 @@ fn infer_spec(tag: &[u8], spec: &Spec, root: Root) {
         let inferred = inferred.expect("a good tag has a spec").unwrap_or_default();
         assert_eq!(UpdateTag::decode_with(tag, (&inferred, root)), Ok(known));
     }
-}
-
-// A fold gives the elements that decoding and iterating do, or the same error.
-
-fn fold_items(bytes: &[u8], spec: &Spec) {
-    let decoded = Items::decode_with(bytes, spec).map(|items| items.0.iter().collect());
-    assert_eq!(Items::fold(bytes, spec, Vec::new(), collect), decoded);
-}
-
-fn fold_tanks(bytes: &[u8], spec: &Spec) {
-    let decoded = Tanks::decode_with(bytes, spec).map(|tanks| tanks.0.iter().collect());
-    assert_eq!(Tanks::fold(bytes, spec, Vec::new(), collect), decoded);
-}
-
-fn collect<T: Clone>(elements: &mut Vec<T>, element: &T) {
-    elements.push(element.clone());
 }
 
 /// Lending the entries gives those that the iterator does, and a tail changes neither.

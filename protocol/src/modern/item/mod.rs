@@ -20,11 +20,14 @@
 
 mod builder;
 mod common;
+mod saved;
+mod tag;
 
 use alloc::vec::Vec;
 
 pub use builder::Builder;
 pub use common::{Enchantment, Key};
+pub use saved::SavedStack;
 
 use super::bound::{Bound, View};
 use super::layouts::stacks::{INNER, STACK};
@@ -129,7 +132,7 @@ impl<'a> ItemStack<'a> {
 
     /// The tag of a stack before protocol 766, under `Root::from(protocol)`.
     pub fn nbt(&self) -> Option<Nbt<'_>> {
-        common::tag(self.field("nbt")?)
+        Some(Nbt::new(common::tag_bytes(self.field("nbt")?)?.0))
     }
 
     /// One that can also be sent on the protocols of `other`, for viewers of several versions.

@@ -1,14 +1,15 @@
 //! Tags into types that implement `Deserialize`, checked in the pass that reads them.
 
-use alloc::{borrow::Cow, vec::Vec};
-use core::fmt;
+use alloc::{string::String, vec::Vec};
+use core::{fmt, marker::PhantomData};
 
+use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
 use super::root::check_depth;
 use super::ser::EMBEDDED;
-use super::step::{self, Head, Step};
-use super::{Nbt, Root, TagError, kind, walk};
+use super::step::{self, Head, Step, Trusted};
+use super::{Nbt, Root, TagError, kind, skim, walk};
 use crate::wire::{Blob, ErrorKind, Parsed, Quiet, Text};
 
 type Result<T> = core::result::Result<T, TagError>;
@@ -101,29 +102,45 @@ impl<'a> Reader<'a> {
     }
 
     /// Checks a payload that is not opened, and gives its bytes.
+    #[cold]
     fn pass_over(&mut self, kind: u8) -> Result<&'a [u8]> {
         let start = self.rest;
         self.advance(walk::check(start, kind, self.root, self.depth, &mut Quiet))?;
         Ok(&start[..start.len() - self.rest.len()])
     }
 
-    #[inline]
-    fn entries<T>(&mut self, visit: impl FnOnce(&mut Entries<'_, 'a>) -> Result<T>) -> Result<T> {
-        check_depth(self.depth)?;
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn entries<T>(
+        &mut self,
+        fields: &'static [&'static str],
+        visit: impl FnOnce(Entries<'_, 'a>) -> Result<T>,
+    ) -> Result<T> {
+        let depth = self.depth;
+        check_depth(depth)?;
         self.depth += 1;
         let head = Some(Head {
             kind: kind::END,
             key: &[],
         });
-        let mut entries = Entries { reader: self, head };
-        let value = visit(&mut entries)?;
-        if entries.head.is_some() && entries.next_head()?.is_some() {
-            return Err(de::Error::custom(
-                "the compound has more entries than the type takes",
-            ));
+        let value = visit(Entries {
+            reader: self,
+            head,
+            fields,
+        })?;
+        if self.depth != depth {
+            self.close_compound(depth)?;
         }
-        self.depth -= 1;
         Ok(value)
+    }
+
+    /// For a visitor that has not asked for the key after the last.
+    fn close_compound(&mut self, depth: usize) -> Result<()> {
+        if self.depth != depth + 1 || self.advance(step::head(self.rest, self.root))?.is_some() {
+            let reason = "the compound has more entries than the type takes";
+            return Err(de::Error::custom(reason));
+        }
+        self.depth = depth;
+        Ok(())
     }
 
     #[inline]
@@ -164,7 +181,7 @@ impl<'a> Payload<'_, 'a> {
             Step::Float(value) => return visitor.visit_f32(value),
             Step::Double(value) => return visitor.visit_f64(value),
             Step::String(text) => return Mutf8(text).deserialize_any(visitor),
-            Step::Compound => return reader.entries(|entries| visitor.visit_map(entries)),
+            Step::Compound => return reader.entries(&[], |entries| visitor.visit_map(entries)),
             Step::List { element, count } => (element, count),
             Step::Array(run) | Step::Numbers(run) => {
                 reader.rest = &start[start.len() - reader.rest.len() - run.bytes.len()..];
@@ -215,11 +232,13 @@ impl<'a> Deserializer<'a> for Payload<'_, 'a> {
     fn deserialize_struct<V: Visitor<'a>>(
         self,
         _: &'static str,
-        _: &'static [&'static str],
+        fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
         if self.kind == kind::COMPOUND {
-            return self.reader.entries(|entries| visitor.visit_map(entries));
+            return self
+                .reader
+                .entries(fields, |entries| visitor.visit_map(entries));
         }
         // A derived struct would take a list as its fields in order.
         self.deserialize_any(Refusing(&visitor))
@@ -299,7 +318,7 @@ impl<'a> Deserializer<'a> for Payload<'_, 'a> {
     ) -> Result<V::Value> {
         let reader = &mut *self.reader;
         if self.kind == kind::COMPOUND {
-            return reader.entries(|entries| {
+            return reader.entries(&[], |entries| {
                 visitor.visit_enum(de::value::MapAccessDeserializer::new(entries))
             });
         }
@@ -312,13 +331,12 @@ impl<'a> Deserializer<'a> for Payload<'_, 'a> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
         let reader = self.reader;
-        if matches!(self.kind, kind::LIST | kind::COMPOUND) {
-            reader.pass_over(self.kind)?;
-        } else {
-            reader.advance(step::payload(reader.rest, self.kind, reader.root))?;
+        match skim::checked(reader.rest, self.kind, reader.root, reader.depth) {
+            Some(rest) => reader.rest = rest,
+            None => drop(reader.pass_over(self.kind)?),
         }
         visitor.visit_unit()
     }
@@ -344,32 +362,49 @@ struct Entries<'r, 'a> {
     reader: &'r mut Reader<'a>,
     /// That of the entry whose key came last; `None` after the compound's end.
     head: Option<Head<'a>>,
-}
-
-impl<'a> Entries<'_, 'a> {
-    #[inline]
-    fn next_head(&mut self) -> Result<Option<Head<'a>>> {
-        let reader = &mut *self.reader;
-        self.head = reader.advance(step::head(reader.rest, reader.root))?;
-        Ok(self.head)
-    }
+    /// Those of the struct that is being read.
+    fields: &'static [&'static str],
 }
 
 impl<'a> de::MapAccess<'a> for Entries<'_, 'a> {
     type Error = TagError;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_key<K: Deserialize<'a>>(&mut self) -> Result<Option<K>> {
+        self.next_key_seed(PhantomData)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_value<V: Deserialize<'a>>(&mut self) -> Result<V> {
+        self.next_value_seed(PhantomData)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key_seed<K: DeserializeSeed<'a>>(&mut self, seed: K) -> Result<Option<K::Value>> {
         if self.head.is_none() {
             return Ok(None);
         }
-        let Some(head) = self.next_head()? else {
+        let reader = &mut *self.reader;
+        let start = reader.rest;
+        self.head = reader.advance(step::head(start, Trusted))?;
+        let Some(head) = self.head else {
+            reader.depth -= 1;
             return Ok(None);
         };
+        // A key that is a field's own name needs no check, and the struct's match on it is a constant.
+        for field in self.fields {
+            if field.as_bytes() == head.key && field.is_ascii() {
+                reader.rest = &start[Head::KEY_OFFSET + field.len()..];
+                return seed
+                    .deserialize(BorrowedStrDeserializer::new(field))
+                    .map(Some);
+            }
+        }
+        step::head(start, reader.root).map_err(ErrorKind::from)?;
         seed.deserialize(Mutf8(head.key)).map(Some)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value> {
         let Some(Head { kind, key }) = self.head else {
             return Err(de::Error::custom(
@@ -414,19 +449,15 @@ impl<'a> de::SeqAccess<'a> for Elements<'_, 'a> {
     }
 }
 
-/// A checked key or string.
+/// A checked key or string. Bytes that are well formed as UTF-8 too mean the same there.
 struct Mutf8<'a>(&'a [u8]);
 
-impl<'a> Mutf8<'a> {
-    /// Bytes that are well formed in both encodings mean the same in both.
-    #[inline]
-    fn text(&self) -> Result<Cow<'a, str>> {
-        if let Ok(text) = str::from_utf8(self.0) {
-            return Ok(text.into());
-        }
+impl Mutf8<'_> {
+    #[cold]
+    fn respelt(&self) -> Result<String> {
         let text = Text::from_checked_mutf8(self.0).to_unicode();
         let reason = "a Rust string cannot hold an unpaired surrogate";
-        Ok(text.ok_or(ErrorKind::Lossy { reason })?.into())
+        Ok(text.ok_or(ErrorKind::Lossy { reason })?)
     }
 }
 
@@ -435,9 +466,9 @@ impl<'a> Deserializer<'a> for Mutf8<'a> {
 
     #[inline]
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
-        match self.text()? {
-            Cow::Borrowed(text) => visitor.visit_borrowed_str(text),
-            Cow::Owned(text) => visitor.visit_string(text),
+        match str::from_utf8(self.0) {
+            Ok(text) => visitor.visit_borrowed_str(text),
+            Err(_) => visitor.visit_string(self.respelt()?),
         }
     }
 
@@ -455,7 +486,10 @@ impl<'a> Deserializer<'a> for Mutf8<'a> {
         _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        visitor.visit_enum(self.text()?.into_deserializer())
+        match str::from_utf8(self.0) {
+            Ok(text) => visitor.visit_enum(BorrowedStrDeserializer::new(text)),
+            Err(_) => visitor.visit_enum(self.respelt()?.into_deserializer()),
+        }
     }
 
     fn is_human_readable(&self) -> bool {

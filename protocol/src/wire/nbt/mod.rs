@@ -53,13 +53,10 @@ pub use root::{MAX_DEPTH, MEMORY_BUDGET, Root};
 #[cfg(feature = "serde")]
 pub use ser::{serialized, to_vec};
 pub use snbt::SnbtError;
-pub(crate) use view::Entry;
 pub use view::{Compound, Elements, Tag};
 pub(crate) use walk::Walk;
 
-use super::{
-    Blob, Decode, Error, ErrorKind, Layout, ModifiedUtf8, Parsed, Quiet, Sink, Text, Trace, Verdict,
-};
+use super::{Blob, Decode, Error, ErrorKind, Layout, Parsed, Quiet, Sink, Trace, Verdict};
 
 /// The bytes of a whole tag, from its type byte on. In JSON they are hex.
 ///
@@ -147,17 +144,6 @@ impl<'a> Layout<'a, OrEnd> for Option<Nbt<'a>> {
             None => kind::END.write(out, ()),
         }
     }
-}
-
-/// Writes the start of a compound's entry that is a byte array. Its length comes next.
-pub(crate) fn write_byte_array_key(key: &str, out: &mut impl Sink) -> Verdict {
-    out.put(&[kind::BYTE_ARRAY]);
-    Text::new(key).write(out, ModifiedUtf8)
-}
-
-/// Writes the end of a compound.
-pub(crate) fn write_end(out: &mut impl Sink) {
-    out.put(&[kind::END]);
 }
 
 /// Checks the tag that fills `bytes`, and gives a view of its root.

@@ -99,9 +99,9 @@ impl Root {
         Ok((payload, kind))
     }
 
-    /// Writes the start of a compound root, with an empty name if it takes one.
+    /// For a layout that writes its own entries: the start of a compound root, with an empty name if it takes one.
     #[inline]
-    pub(crate) fn write_header(self, out: &mut impl Sink) {
+    pub fn write_header(self, out: &mut impl Sink) {
         out.put(&[kind::COMPOUND]);
         if self.has_name() {
             out.put(&[0, 0]);

@@ -293,7 +293,7 @@ impl ser::SerializeStruct for Entries<'_, '_> {
     type Ok = u8;
     type Error = TagError;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_field<T: Serialize + ?Sized>(
         &mut self,
         key: &'static str,

@@ -2,8 +2,8 @@
 //!
 //! It gives no reasons. Whatever it does not pass goes to the [`Walk`](super::Walk).
 
-use super::kind;
 use super::step::{self, Rules, Step};
+use super::{MAX_DEPTH, Root, kind};
 
 /// How many containers deep it goes, which bounds the recursion.
 pub(super) const LEVELS: usize = 16;
@@ -48,6 +48,12 @@ pub(super) fn payload(input: &[u8], kind: u8, rules: impl Rules) -> Option<(&[u8
     })?;
     let fits = count <= Places::CAPACITY && place <= u16::MAX.into();
     Some((rest, Places(if fits { places } else { 0 })))
+}
+
+/// What follows a payload that lies inside `depth` containers.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn checked(input: &[u8], kind: u8, root: Root, depth: usize) -> Option<&[u8]> {
+    (depth + LEVELS <= MAX_DEPTH).then(|| over(input, kind, root, LEVELS))?
 }
 
 #[inline(always)]

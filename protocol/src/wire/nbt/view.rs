@@ -12,6 +12,8 @@ use crate::wire::{Double, Float, List, Text};
 /// One value in checked NBT, borrowed from its bytes. It prints as SNBT, on several lines for `{:#}`.
 ///
 /// To keep one, make it an [`Nbt`](super::Nbt) with [`Nbt::build`](super::Nbt::build).
+// With every variant's value on a word boundary, a tag moves in whole words.
+#[repr(u64)]
 #[derive(Clone, Debug)]
 pub enum Tag<'a> {
     /// Type 1.
@@ -86,7 +88,7 @@ impl<'a> Tag<'a> {
         payload: &'a [u8],
         kind: u8,
         places: Places,
-        index: Option<Arc<Index>>,
+        index: Option<&Arc<Index>>,
     ) -> Option<Self> {
         let (bytes, step) = step::payload(payload, kind, Trusted).ok()?;
         Some(match step {
@@ -112,30 +114,52 @@ impl<'a> Tag<'a> {
                 kind: element,
                 remaining: count,
                 bytes,
-                index,
+                index: index.cloned(),
             }),
             Step::Compound => Self::Compound(Compound {
                 bytes,
                 places,
-                index,
+                index: index.cloned(),
             }),
         })
     }
+}
 
-    /// The same, and what follows it. What that shows of a container is kept in its view.
+/// What stepping over a checked payload shows of it, which its view then keeps.
+struct Extent<'a> {
+    rest: &'a [u8],
+    places: Places,
+    index: Option<Arc<Index>>,
+}
+
+impl<'a> Extent<'a> {
     #[inline]
-    fn split(payload: &'a [u8], kind: u8, index: Option<&Arc<Index>>) -> Option<(Self, &'a [u8])> {
-        if index.is_none()
-            && let Some((rest, places)) = skim::payload(payload, kind, Trusted)
-        {
-            return Some((Self::at(payload, kind, places, None)?, rest));
-        }
-        let index = index.cloned().unwrap_or_else(|| Index::of(payload, kind));
-        let rest = after(payload, kind, Some(&index))?;
-        Some((
-            Self::at(payload, kind, Places::default(), Some(index))?,
+    fn of(payload: &'a [u8], kind: u8, index: Option<&Arc<Index>>) -> Option<Self> {
+        let skimmed = index
+            .is_none()
+            .then(|| skim::payload(payload, kind, Trusted));
+        let (rest, places, index) = match skimmed.flatten() {
+            Some((rest, places)) => (rest, places, None),
+            None => {
+                let (rest, index) = Self::of_deep(payload, kind, index)?;
+                (rest, Places::default(), Some(index))
+            }
+        };
+        Some(Self {
             rest,
-        ))
+            places,
+            index,
+        })
+    }
+
+    #[cold]
+    fn of_deep(
+        payload: &'a [u8],
+        kind: u8,
+        index: Option<&Arc<Index>>,
+    ) -> Option<(&'a [u8], Arc<Index>)> {
+        let index = index.cloned().unwrap_or_else(|| Index::of(payload, kind));
+        Some((after(payload, kind, Some(&index))?, index))
     }
 }
 
@@ -163,23 +187,54 @@ impl<'a> Compound<'a> {
     /// The value under `key`. Of a repeated key the last counts, as in the game.
     #[inline(always)]
     pub fn get(&self, key: &str) -> Option<Tag<'a>> {
-        if !self.places.are_known() {
-            return self.search(key);
-        }
-        let mut entries = self
-            .places
-            .map_while(|place| Entry::at(self.bytes.get(place..)?));
-        entries.find(|entry| entry.has_key(key))?.value()
+        let (entry, places, index) = if self.places.are_known() {
+            let places = self.places;
+            let mut entries = places.map_while(|place| Entry::at(self.bytes.get(place..)?));
+            (
+                entries.find(|entry| entry.has_key(key))?,
+                Places::default(),
+                None,
+            )
+        } else {
+            let (entry, extent) = self.search(key)?;
+            (entry, extent.places, extent.index)
+        };
+        Tag::at(entry.payload, entry.head.kind, places, index.as_ref())
     }
 
-    fn search(&self, key: &str) -> Option<Tag<'a>> {
+    /// Each value under `key`, in wire order, for a reader that minds a repeated key.
+    #[inline]
+    pub fn get_all(&self, key: &str) -> impl Iterator<Item = Tag<'a>> {
+        let found = self.entries().filter(move |entry| entry.has_key(key));
+        found.filter_map(|entry| entry.value())
+    }
+
+    fn search(&self, key: &str) -> Option<(Entry<'a>, Extent<'a>)> {
         let entry = self.entries().filter(|entry| entry.has_key(key)).last()?;
-        Some(Tag::split(entry.payload, entry.head.kind, self.index.as_ref())?.0)
+        Some((
+            entry,
+            Extent::of(entry.payload, entry.head.kind, self.index.as_ref())?,
+        ))
+    }
+
+    /// The payload, and no more.
+    pub(crate) fn payload(&self) -> &'a [u8] {
+        let rest = after(self.bytes, kind::COMPOUND, self.index.as_ref()).unwrap_or_default();
+        &self.bytes[..self.bytes.len() - rest.len()]
+    }
+
+    /// The view of what [`payload`](Self::payload) gave.
+    pub(crate) fn from_checked(bytes: &'a [u8]) -> Self {
+        Self {
+            bytes,
+            places: Places::default(),
+            index: None,
+        }
     }
 
     /// The entries, with no value built and no index made.
     #[inline]
-    pub(crate) fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
+    fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
         core::iter::successors(Entry::at(self.bytes), |entry| {
             Entry::at(after(entry.payload, entry.head.kind, self.index.as_ref())?)
         })
@@ -192,8 +247,9 @@ impl<'a> Iterator for Compound<'a> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let Entry { head, payload } = Entry::at(self.bytes)?;
-        let (tag, rest) = Tag::split(payload, head.kind, self.index.as_ref())?;
-        (self.bytes, self.places) = (rest, Places::default());
+        let extent = Extent::of(payload, head.kind, self.index.as_ref())?;
+        (self.bytes, self.places) = (extent.rest, Places::default());
+        let tag = Tag::at(payload, head.kind, extent.places, extent.index.as_ref())?;
         Some((Text::from_checked_mutf8(head.key), tag))
     }
 }
@@ -219,9 +275,9 @@ impl<'a> Iterator for Elements<'a> {
     #[inline]
     fn next(&mut self) -> Option<Tag<'a>> {
         self.remaining = self.remaining.checked_sub(1)?;
-        let (tag, rest) = Tag::split(self.bytes, self.kind, self.index.as_ref())?;
-        self.bytes = rest;
-        Some(tag)
+        let extent = Extent::of(self.bytes, self.kind, self.index.as_ref())?;
+        let payload = core::mem::replace(&mut self.bytes, extent.rest);
+        Tag::at(payload, self.kind, extent.places, extent.index.as_ref())
     }
 
     #[inline]
@@ -240,7 +296,7 @@ impl fmt::Debug for Elements<'_> {
 
 /// An entry of a compound, unopened.
 #[derive(Clone, Copy)]
-pub(crate) struct Entry<'a> {
+struct Entry<'a> {
     head: Head<'a>,
     payload: &'a [u8],
 }
@@ -254,12 +310,12 @@ impl<'a> Entry<'a> {
 
     /// Whether Java would read the entry's key as `key`.
     #[inline(always)]
-    pub(crate) fn has_key(&self, key: &str) -> bool {
+    fn has_key(&self, key: &str) -> bool {
         crate::wire::mutf8::spells(self.head.key, key)
     }
 
     #[inline(always)]
-    pub(crate) fn value(&self) -> Option<Tag<'a>> {
+    fn value(&self) -> Option<Tag<'a>> {
         Tag::at(self.payload, self.head.kind, Places::default(), None)
     }
 }

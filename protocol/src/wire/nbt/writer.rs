@@ -74,7 +74,7 @@ impl<'o> Writer<'o> {
         value.write(self.out, ()).map(|()| kind)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn text(&mut self, text: &Text<'_>) -> Result<u8, ErrorKind> {
         text.write(self.out, ModifiedUtf8).map(|()| kind::STRING)
     }
@@ -131,7 +131,7 @@ impl<'o> Writer<'o> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn entry(
         &mut self,
         key: &Text<'_>,

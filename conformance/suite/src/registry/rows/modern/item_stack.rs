@@ -85,11 +85,9 @@ impl<'a> Layout<'a, Form<'_>> for Stack {
             builder = builder.remove(removed);
         }
         if let Some(tag) = &parts.nbt {
-            builder = builder.custom_data(tag);
+            builder = builder.nbt(tag);
         }
         let stack = builder.build().map_err(|error| error.kind())?;
-        let reason = "this protocol has components in place of `nbt`";
-        ErrorKind::ensure(stack.nbt() == parts.nbt, reason)?;
         stack.write(out, sizing)
     }
 }
