@@ -9,7 +9,7 @@ use crate::printer::Printer;
 use mobwire_suite::input::parse_hex;
 use mobwire_suite::terminal;
 
-/// Decode one message, and show its value and each field's bytes
+/// Decode one message, and show its value, each field's bytes, and its NBT as text
 #[derive(clap::Args)]
 #[command(after_help = r#"Examples:
   mobwire decode beta/tracker 00017f
@@ -55,6 +55,7 @@ impl Args {
         if !self.json {
             out.end_line();
             view.write(&mut out);
+            mobwire_suite::snbt::write_tags(&codec, &bytes, &mut out);
         }
         Ok(out.finish()?)
     }

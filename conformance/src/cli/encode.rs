@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use serde::de::IgnoredAny;
+use mobwire_suite::snbt::{self, Mistake};
 
 use super::message::{CodecArgs, argument_or_stdin};
 use super::{Error, Result};
@@ -11,12 +11,13 @@ use super::{Error, Result};
 #[derive(clap::Args)]
 #[command(after_help = r#"Examples:
   mobwire encode aerbunny/jump '{"jumping":true}'
-  mobwire decode beta/tracker 00017f --json | mobwire encode beta/tracker"#)]
+  mobwire decode beta/tracker 00017f --json | mobwire encode beta/tracker
+  mobwire encode nbt/nameless '{Count: 1b, id: "minecraft:egg"}'"#)]
 pub(super) struct Args {
     #[command(flatten)]
     codec: CodecArgs,
 
-    /// The value [default: standard input]
+    /// The value. A string of SNBT may stand for the hex of a tag [default: standard input]
     #[arg(allow_negative_numbers = true)]
     json: Option<String>,
 }
@@ -25,12 +26,10 @@ impl Args {
     pub(super) fn run(self) -> Result {
         let codec = self.codec.bind()?;
         let json = argument_or_stdin(self.json)?;
-        serde_json::from_str::<IgnoredAny>(&json)
-            .map_err(|error| Error::usage(format_args!("bad JSON: {error}")))?;
-        Ok(writeln!(
-            io::stdout(),
-            "{}",
-            hex::encode(codec.encode(&json)?)
-        )?)
+        let bytes = snbt::encode(&codec, &json).map_err(|mistake| match mistake {
+            Mistake::Syntax(message) => Error::usage(message),
+            Mistake::Refused(refusal) => refusal.into(),
+        })?;
+        Ok(writeln!(io::stdout(), "{}", hex::encode(bytes))?)
     }
 }

@@ -22,4 +22,5 @@ mod mutate;
 pub mod printer;
 pub mod registry;
 pub mod runner;
+pub mod snbt;
 pub mod terminal;

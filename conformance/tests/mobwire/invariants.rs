@@ -52,6 +52,7 @@ tests! {
     each_replica_agrees_with_its_model: REPLICAS, 500;
     a_refusal_leaves_no_trace_in_any_machine: MACHINES, 500;
     undeclared_contents_never_reach_the_wire: DISCLOSURE, 500;
+    a_tag_survives_writing_and_printing: TAGS, 500;
 }
 
 #[test]

@@ -9,5 +9,6 @@ mod rules;
 mod runner;
 #[path = "../../../protocol/tests/mobwire/running.rs"]
 mod running;
+mod snbt;
 mod support;
 mod table;

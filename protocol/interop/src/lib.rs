@@ -1,10 +1,12 @@
-//! The comparison of mobwire's NBT view with valence_nbt, which the tests and a fuzz target share.
+//! The comparison of mobwire's NBT with valence_nbt, which the tests and a fuzz target share.
 
 use mobwire::ErrorKind;
-use mobwire::wire::nbt::{self, Root, Tag};
+use mobwire::wire::nbt::{
+    self, ByteArray, IntArray, LongArray, Nbt, Root, Tag, ToTag, compound, list,
+};
 use valence_nbt::{Compound, List, Value};
 
-/// Panics if the two read `tag`, a compound with a named root, differently. Gives what both read.
+/// Panics if the two read or write `tag`, a compound with a named root, differently. Gives what both read.
 ///
 /// They may part only where valence parts from the game: on text that Java's `readUTF` and CESU-8
 /// judge differently, on the type of an empty list, and on the last level of depth.
@@ -56,7 +58,46 @@ pub fn compare_nbt(tag: &[u8]) -> Option<Compound> {
         again.is_some_and(|again| same(&ours, &again)),
         "{tag:02x?} as {written:02x?}"
     );
+    // valence keeps the type of an empty list, and the builder writes 0 as the game does.
+    let mut ours = Vec::new();
+    let root = Value::Compound(compound.clone());
+    nbt::write(built(&root), Root::NAMED, &mut ours).expect("valence could write it");
+    if !has_empty_list(nbt::read(&written, Root::NAMED).ok()?) {
+        assert_eq!(ours, written, "{tag:02x?}");
+    }
+    let (theirs, _) = valence_nbt::from_binary::<String>(&mut &ours[..]).expect("we wrote it");
+    assert!(same(&root, &theirs.into()), "{tag:02x?} as {ours:02x?}");
     Some(compound)
+}
+
+/// valence's tree, through our writer from the leaves up.
+fn built(value: &Value) -> Nbt<'static> {
+    fn any(value: impl ToTag) -> Nbt<'static> {
+        Nbt::build(value, Root::NAMELESS_ANY).expect("valence could write it")
+    }
+
+    match value {
+        Value::Byte(value) => any(value),
+        Value::Short(value) => any(value),
+        Value::Int(value) => any(value),
+        Value::Long(value) => any(value),
+        Value::Float(value) => any(value),
+        Value::Double(value) => any(value),
+        Value::String(text) => any(text),
+        Value::ByteArray(bytes) => any(ByteArray(Vec::from_iter(
+            bytes.iter().map(|&byte| byte as u8),
+        ))),
+        Value::IntArray(ints) => any(IntArray(ints)),
+        Value::LongArray(longs) => any(LongArray(longs)),
+        Value::List(elements) => any(list(Vec::from_iter(
+            elements.iter().map(|element| built(&element.to_value())),
+        ))),
+        Value::Compound(entries) => any(compound(|copy| {
+            for (key, value) in entries.iter() {
+                copy.put(key.as_str(), built(value));
+            }
+        })),
+    }
 }
 
 fn has_empty_list(tag: Tag<'_>) -> bool {

@@ -8,6 +8,7 @@ mod items;
 mod machines;
 mod replicas;
 mod streams;
+mod tags;
 mod views;
 
 use std::fmt::Display;
@@ -51,6 +52,8 @@ invariants! {
     MACHINES "machines": machines::check, machines::seeds;
     /// An EnderFall publisher's bytes do not depend on undeclared slots and tanks.
     DISCLOSURE "disclosure": block::disclosure, noise;
+    /// A tag keeps its value through the writer and through SNBT, and so does a name through a component.
+    TAGS "tags": tags::check, tags::seeds;
 }
 
 /// How the messages of an input fared. It shows whether a check gets past the first bytes.

@@ -26,7 +26,11 @@ macro_rules! codec {
 }
 
 /// A codec that has its context.
-pub struct Codec(Box<Handler>);
+pub struct Codec {
+    handler: Box<Handler>,
+    /// That of its row.
+    pub(crate) is_opaque: bool,
+}
 
 type Handler = dyn Fn(Call<'_, '_>) -> Result<(), Refusal> + Send + Sync;
 
@@ -53,7 +57,10 @@ impl Codec {
     pub fn new(
         handler: impl Fn(Call<'_, '_>) -> Result<(), Refusal> + Send + Sync + 'static,
     ) -> Self {
-        Self(Box::new(handler))
+        Self {
+            handler: Box::new(handler),
+            is_opaque: false,
+        }
     }
 
     /// The value of one whole message.
@@ -88,7 +95,7 @@ impl Codec {
         view: impl FnOnce(&dyn erased_serde::Serialize) -> R,
     ) -> Result<R, Refusal> {
         let (mut view, mut result) = (Some(view), None);
-        self.0(Call {
+        (self.handler)(Call {
             source: Source::Bytes(bytes),
             target: Target::View(&mut |value| result = view.take().map(|view| view(value))),
         })?;
@@ -98,7 +105,7 @@ impl Codec {
     /// Shows `visit` the fields of a message, inner ones first, as far as it decodes.
     pub fn trace(&self, bytes: &[u8], visit: &mut dyn FnMut(FieldRange<'_>)) {
         // A refusal only ends the visits early.
-        let _ = self.0(Call {
+        let _ = (self.handler)(Call {
             source: Source::Bytes(bytes),
             target: Target::Fields(visit),
         });
@@ -113,7 +120,7 @@ impl Codec {
 
     pub(crate) fn json_of(&self, source: Source<'_>) -> Result<Json, Refusal> {
         let mut json = None;
-        self.0(Call {
+        (self.handler)(Call {
             source,
             target: Target::Json(&mut json),
         })?;
@@ -127,14 +134,14 @@ impl Codec {
 
     pub(crate) fn append(&self, source: Source<'_>, out: &mut Vec<u8>) -> Result<(), Refusal> {
         let target = Target::Bytes(out);
-        self.0(Call { source, target })
+        (self.handler)(Call { source, target })
     }
 
     /// The size that the library predicts for the message.
     pub(crate) fn size_of(&self, source: Source<'_>) -> Result<usize, Refusal> {
         let mut size = 0;
         let target = Target::Size(&mut size);
-        self.0(Call { source, target }).map(|()| size)
+        (self.handler)(Call { source, target }).map(|()| size)
     }
 }
 

@@ -136,7 +136,10 @@ impl Row {
     /// This codec, set up for `context`.
     pub fn bind(&self, context: Context<'_>) -> Result<Codec, Refusal> {
         match &self.role {
-            Role::Codec(bind) => bind(context),
+            Role::Codec(bind) => bind(context).map(|mut codec| {
+                codec.is_opaque = self.is_opaque;
+                codec
+            }),
             _ => Err(self.is_not(Kind::Codec)),
         }
     }

@@ -1,4 +1,4 @@
-//! The NBT view against valence_nbt, on generated tags.
+//! NBT against valence_nbt, on generated tags.
 
 use arbitrary::Unstructured;
 use mobwire::wire::nbt::{self, Nbt, Root};
@@ -13,7 +13,7 @@ fn generated() -> impl Iterator<Item = Nbt<'static>> {
 }
 
 #[test]
-fn both_read_the_same_values_and_we_read_what_valence_writes() {
+fn both_read_the_same_values_and_write_the_same_bytes() {
     let read = generated().filter_map(|tag| compare_nbt(&tag));
     let compared = read.filter(|compound| !compound.is_empty()).count();
     assert!(compared > 1000, "only {compared} tags were compared");

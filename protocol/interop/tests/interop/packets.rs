@@ -1,11 +1,11 @@
 //! Protocol 763 against valence_protocol.
 
 use mobwire::Decode as _;
-use mobwire::modern::{ItemStack, entity_data::Particle};
 use mobwire::modern::entity_data::{Entry, Facing, Value};
 use mobwire::modern::{
     BlockPos, Component, Connection, EntityData, Follower, Message, Protocol, State,
 };
+use mobwire::modern::{ItemStack, entity_data::Particle};
 use mobwire::wire::{Direction::Clientbound, EntityId, Slot};
 use mobwire_vectors::captures::MODERN_763;
 use valence_protocol as valence;

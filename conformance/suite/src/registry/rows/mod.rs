@@ -7,6 +7,7 @@ mod enderfall;
 mod modern;
 mod osl;
 mod payload;
+mod primitives;
 mod retroapi;
 mod retroapi_channels;
 mod tracked;
@@ -22,6 +23,7 @@ pub(super) fn all() -> Vec<Row> {
     rows.extend(enderfall::rows());
     rows.extend(modern::rows());
     rows.extend(osl::rows());
+    rows.extend(primitives::rows());
     rows.extend(retroapi::rows());
     rows.extend(retroapi_channels::rows());
     rows.extend(walker::rows());
