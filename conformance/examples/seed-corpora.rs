@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use mobwire_conformance::invariants::INSPECT;
+use mobwire_inspect::invariant::INSPECT;
 use mobwire_suite::invariants;
 use mobwire_suite::registry::{Context, Registry};
 use mobwire_vectors::Kind;

@@ -1,5 +1,7 @@
 //! The `mobwire` command.
 
+mod cli;
+
 fn main() -> std::process::ExitCode {
-    mobwire_conformance::cli::main()
+    cli::main()
 }

@@ -2,12 +2,13 @@
 
 use std::io;
 
+use mobwire_suite::hexview::{Fields, HexView};
+use mobwire_suite::input::parse_hex;
+use mobwire_suite::printer::Printer;
+use mobwire_suite::terminal;
+
 use super::message::{CodecArgs, argument_or_stdin};
 use super::{Error, Result};
-use crate::hexview::{Fields, HexView};
-use crate::printer::Printer;
-use mobwire_suite::input::parse_hex;
-use mobwire_suite::terminal;
 
 /// Decode one message, and show its value, each field's bytes, and its NBT as text
 #[derive(clap::Args)]

@@ -5,11 +5,12 @@ use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use mobwire_inspect::views::{Cut, View};
+use mobwire_suite::registry::Registry;
+use mobwire_suite::terminal;
 
 use super::traffic::{TrafficArgs, sum_up};
 use super::{Error, Result};
-use crate::inspect::{Cut, View};
-use crate::terminal;
 
 /// Shorter files are done before a bar could be read.
 const LONG_FILE: u64 = 16 << 20;
@@ -45,11 +46,9 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result {
+        let (registry, payload) = (Registry::built_in(), self.payload);
         let view = match self.cut {
-            Some(offset) => View::Cut(Cut {
-                offset,
-                payload: self.payload,
-            }),
+            Some(offset) => View::Cut(Cut { offset, payload }, registry),
             None if self.summary => View::Summary {
                 json: self.traffic.json,
             },
@@ -72,13 +71,17 @@ impl Args {
         // Packets that scroll by on the terminal show progress by themselves.
         let prints_at_end = matches!(view, View::Summary { .. });
         let bar = progress_bar(size, prints_at_end || !io::stdout().is_terminal());
-        let mut inspector = self
-            .traffic
-            .inspector(view, |line| bar.suspend(|| terminal::diagnose(line)));
+        let mut inspector = self.traffic.inspector(registry, view, |line| {
+            bar.suspend(|| terminal::diagnose(line))
+        });
         let read = inspector.read(bar.wrap_read(reader));
         bar.finish_and_clear();
-        let outcome = inspector.finish()?;
+        let (outcome, written) = inspector.finish().finish();
         read.map_err(|error| Error::file(name, error))?;
+        match written.map_err(Error::from) {
+            Err(Error::ClosedPipe) if outcome.errors > 0 => return sum_up(&outcome),
+            written => written?,
+        }
 
         match (self.cut, outcome.missed_target) {
             (Some(_), false) => Ok(()),

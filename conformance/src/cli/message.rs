@@ -3,13 +3,13 @@
 use std::io::{self, IsTerminal};
 
 use clap::builder::PossibleValuesParser;
+use mobwire_suite::input::read_text;
+use mobwire_suite::registry::{Codec, Context, Registry, Row};
+use mobwire_suite::terminal;
 use mobwire_vectors::Kind;
 use serde_json::Value;
 
 use super::{Error, Result};
-use crate::table::{Codec, Context, Registry, Row};
-use crate::terminal;
-use mobwire_suite::input::read_text;
 
 #[derive(clap::Args)]
 pub(super) struct CodecArgs {

@@ -18,8 +18,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::{Error, Result};
-use crate::terminal;
+use mobwire_suite::error::{Error, Result};
+use mobwire_suite::terminal;
 
 /// Tests, decodes and inspects the entity and visual sync of Minecraft mods.
 #[derive(Parser)]
@@ -67,7 +67,7 @@ impl Command {
 }
 
 /// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
     let Err(error) = Cli::parse().command.run() else {
         return ExitCode::SUCCESS;
     };

@@ -1,15 +1,18 @@
 //! What `inspect` and `proxy` share: how traffic is read, filtered and shown.
 
+use std::collections::BTreeSet;
 use std::io;
 
 use mobwire::beta::Dialect;
 use mobwire::wire::{Direction, EntityId};
+use mobwire_inspect::views::{Filter, Outcome, Report, Style, View};
+use mobwire_inspect::{Inspector, Overrides, Version, packet_names};
+use mobwire_suite::printer::Printer;
+use mobwire_suite::registry::Registry;
+use mobwire_suite::terminal;
 
 use super::values::one_of;
 use super::{Error, Result};
-use crate::inspect::{self, Filter, Inspector, Outcome, Overrides, Report, Version, View};
-use crate::printer::Printer;
-use crate::terminal;
 
 #[derive(clap::Args)]
 pub(super) struct TrafficArgs {
@@ -82,7 +85,7 @@ enum PacketKind {
 
 impl TrafficArgs {
     /// The view that these flags ask for.
-    pub(super) fn view(&self) -> View {
+    pub(super) fn view(&self) -> View<'static> {
         let Self { hex, time, .. } = *self;
         let timeline = self.timeline.is_some();
         if self.json {
@@ -90,28 +93,25 @@ impl TrafficArgs {
                 time: time || timeline,
             }
         } else {
-            View::Text {
+            View::Text(Style {
                 hex,
                 time,
                 timeline,
-            }
+            })
         }
     }
 
     /// `diagnose` takes each line for standard error.
     pub(super) fn inspector<'a>(
         &self,
-        view: View,
+        registry: &'a Registry,
+        view: View<'a>,
         diagnose: impl FnMut(&str) + 'a,
-    ) -> Inspector<'a> {
+    ) -> Inspector<'a, Report<'a>> {
         let mut filter = Filter {
             connection: self.connection,
             direction: self.direction,
-            channels: self
-                .channel
-                .iter()
-                .map(|name| name.trim().to_lowercase())
-                .collect(),
+            channels: self.channel.clone(),
             entities: self
                 .entity
                 .iter()
@@ -134,8 +134,9 @@ impl TrafficArgs {
             protocol: self.protocol,
         };
         Inspector::new(
+            registry,
             overrides,
-            Report::new(view, filter, out, Box::new(diagnose)),
+            Report::new(view, filter, out, diagnose),
         )
     }
 }
@@ -162,18 +163,25 @@ pub(super) fn sum_up(outcome: &Outcome) -> Result {
 
 fn parse_packet(text: &str) -> std::result::Result<PacketKind, String> {
     let text = text.trim().to_lowercase().replace(['-', ' '], "_");
+    let text = text.trim_start_matches("minecraft:");
     let id = match text.strip_prefix("0x") {
         Some(digits) => i32::from_str_radix(digits, 16),
         None => text.parse(),
     };
-    let mut names: Vec<_> = inspect::packet_names().collect();
-    names.sort_unstable();
-    names.dedup();
-    id.ok()
-        .map(PacketKind::Id)
-        .or(names
-            .iter()
-            .find(|&&name| name == text)
-            .map(|name| PacketKind::Name(name)))
-        .ok_or_else(|| format!("neither a number nor one of {}", names.join(", ")))
+    let name = || {
+        packet_names()
+            .find(|&name| name == text)
+            .map(PacketKind::Name)
+    };
+    id.ok().map(PacketKind::Id).or_else(name).ok_or_else(|| {
+        let start = text.split('_').next().unwrap_or(text);
+        let similar = BTreeSet::from_iter(packet_names().filter(|name| name.contains(start)));
+        match Vec::from_iter(similar).join(", ") {
+            none if none.is_empty() => {
+                "neither a number nor a packet's name; `inspect --summary` lists those of an input"
+                    .into()
+            }
+            similar => format!("neither a number nor a packet's name; similar ones are {similar}"),
+        }
+    })
 }

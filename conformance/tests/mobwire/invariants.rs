@@ -1,7 +1,7 @@
 //! The checks of the fuzz targets, on their seeds and on seeded changes to those.
 
 use fastrand::Rng;
-use mobwire_conformance::invariants::INSPECT;
+use mobwire_inspect::invariant::INSPECT;
 use mobwire_suite::invariants::{self, Invariant, Tally};
 
 /// Larger seeds are left to the fuzzer, since these tests run unoptimised.

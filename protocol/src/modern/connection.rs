@@ -5,12 +5,18 @@ use alloc::{sync::Arc, vec::Vec};
 use super::frame::{Decoder, Encoder, Frame, Limits, Strictness};
 use super::message::Context;
 use super::sizing::SharedSizer;
-use super::{CustomPayload, Feature, Follower, Kind, Message, Opaque, Packet, State};
+use super::{CustomPayload, Follower, Kind, Message, Opaque, Packet, State};
 use crate::wire::{Buffer, Direction, VarInt};
 use crate::{Decode, Error, ErrorKind};
 
 /// The unframed ping of versions before 1.7. A handshake of 254 bytes starts `fe 01 00`.
 const LEGACY_PING: &[u8] = &[0xfe, 0x01, 0xfa];
+
+/// Whether a client's first bytes are the server list ping of versions before 1.7, which a
+/// [`Connection`] refuses. The oldest send only one or two, so it matters whether they are `all`.
+pub fn is_legacy_ping(bytes: &[u8], is_all: bool) -> bool {
+    bytes.starts_with(LEGACY_PING) || is_all && !bytes.is_empty() && LEGACY_PING.starts_with(bytes)
+}
 
 /// Both directions of one connection, for a client, a server, a proxy or an observer.
 ///
@@ -104,6 +110,22 @@ impl Connection {
         }
     }
 
+    /// For an observer who reads each direction with a connection of its own: tells the client's
+    /// what only the server says, that compression is on and, in protocol 763, that play has begun.
+    pub fn hear(&mut self, server: &Follower) {
+        let own = &mut self.follower;
+        if own.state(Direction::Serverbound) != State::Login || !own.has_started_login {
+            return;
+        }
+        own.threshold = own.threshold.or(server.threshold);
+        if server.state(Direction::Clientbound) == State::Play
+            && own.acknowledges_login() == Ok(false)
+        {
+            own.enter_play();
+            self.infers = false;
+        }
+    }
+
     /// The protocol, the states and the threshold.
     pub fn follower(&self) -> &Follower {
         &self.follower
@@ -143,7 +165,7 @@ impl Connection {
         self.decoder.strictness = Strictness::of(direction, self.follower.protocol());
         let next = (self.decoder).next_frame(input, self.follower.threshold.is_some())?;
         // Only now, or the verdict would depend on whether empty frames came in the same piece.
-        self.refuse_legacy_ping(input.starts_with(LEGACY_PING))?;
+        self.refuse_legacy_ping(is_legacy_ping(input, false))?;
         let Some((sent, content)) = next else {
             return Ok(None);
         };
@@ -177,7 +199,7 @@ impl Connection {
 
     /// For the end of a direction: fails if `rest`, the bytes not consumed, is the start of a frame.
     pub fn finish(&self, rest: &[u8]) -> Result<(), Error> {
-        self.refuse_legacy_ping(!rest.is_empty() && LEGACY_PING.starts_with(rest))?;
+        self.refuse_legacy_ping(is_legacy_ping(rest, true))?;
         self.decoder.finish(rest)
     }
 
@@ -265,11 +287,8 @@ impl Connection {
             (Direction::Clientbound, State::Play) => after_zero.is_empty(),
             (Direction::Clientbound, _) => true,
             (Direction::Serverbound, _) => {
-                let may_be_in_play = state == State::Play
-                    || self
-                        .follower
-                        .id_of(direction, Kind::LoginAcknowledged)
-                        .is_none();
+                let may_be_in_play =
+                    state == State::Play || self.follower.acknowledges_login() == Ok(false);
                 let confirms_teleport =
                     may_be_in_play && i32::decode_with(after_zero, VarInt).is_ok();
                 confirms_teleport || !self.follower.has_started_login
@@ -304,10 +323,8 @@ fn infer_play(
         && follower.has_started_login
         && !(1..=2).contains(&frame.id)
     {
-        let protocol = follower
-            .supported()
-            .map_err(|kind| Error::new(kind, 0, ""))?;
-        if !protocol.has(Feature::CONFIGURATION) {
+        let acknowledges = follower.acknowledges_login();
+        if !acknowledges.map_err(|kind| Error::new(kind, 0, ""))? {
             follower.enter_play();
         }
     }

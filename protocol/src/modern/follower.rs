@@ -53,7 +53,7 @@ impl fmt::Display for State {
 /// reads only those that change the state, and a refused packet changes nothing.
 ///
 /// A client with an unsupported protocol is followed through status and up to Login Success, so
-/// that a server can still answer it or turn it away.
+/// that a server can still answer it or turn it away. An [observer](Self::observing) goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Follower {
     /// The protocol, or the unsupported number that the handshake gave.
@@ -62,6 +62,7 @@ pub struct Follower {
     states: [State; 2],
     encrypted: [bool; 2],
     transport_decrypts: bool,
+    passes_unknown: bool,
     pub(super) threshold: Option<usize>,
     /// Whether Login Start has passed, after which the client has no id 0 in login.
     pub(super) has_started_login: bool,
@@ -75,6 +76,7 @@ impl Follower {
             states: [State::Handshake; 2],
             encrypted: [false; 2],
             transport_decrypts: false,
+            passes_unknown: false,
             threshold: None,
             has_started_login: false,
         }
@@ -84,8 +86,25 @@ impl Follower {
     /// in [`State::Login`], with no threshold.
     pub const fn resume(protocol: Protocol, state: State, threshold: Option<usize>) -> Self {
         Self {
-            protocol: Ok(protocol),
+            passes_unknown: false,
+            ..Self::observing(Some(protocol), state, threshold)
+        }
+    }
+
+    /// [`resume`](Self::resume), for someone who only watches, and so need not know the protocol.
+    /// Under an unsupported one, all that follows login counts as play, and has no kind or name.
+    pub const fn observing(
+        protocol: Option<Protocol>,
+        state: State,
+        threshold: Option<usize>,
+    ) -> Self {
+        Self {
+            protocol: match protocol {
+                Some(protocol) => Ok(protocol),
+                None => Err(None),
+            },
             states: [state; 2],
+            passes_unknown: true,
             threshold,
             has_started_login: matches!(state, State::Play),
             ..Self::new()
@@ -133,6 +152,19 @@ impl Follower {
         self.ids(direction).kind_of(id)
     }
 
+    /// The game's name for an id in that direction's present state: see [`Packet::name`].
+    #[cfg(feature = "names")]
+    pub fn name_of(&self, direction: Direction, id: i32) -> Option<&'static str> {
+        self.identify(direction, id, &[]).ok()?.name()
+    }
+
+    /// Whether the next packet of that direction must be [followed](Self::follow) if it has this
+    /// id. Any other may be left unopened.
+    #[inline]
+    pub fn may_change_state(&self, direction: Direction, id: i32) -> bool {
+        may_change_state(self.state(direction), self.kind_of(direction, id))
+    }
+
     /// Takes the next packet of one direction. An error's offset counts from the start of `body`.
     #[inline(always)]
     pub fn follow<'a>(
@@ -142,7 +174,7 @@ impl Follower {
         body: &'a [u8],
     ) -> Result<Packet<'a>, Error> {
         let packet = self.identify(direction, id, body)?;
-        if may_change_state(&packet) {
+        if may_change_state(packet.state, packet.kind) {
             *self = self.after(&{ packet })?;
         }
         Ok(packet)
@@ -158,7 +190,7 @@ impl Follower {
         send: impl FnOnce(Option<usize>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let packet = self.identify(direction, id, body)?;
-        if !may_change_state(&packet) {
+        if !may_change_state(packet.state, packet.kind) {
             return send(self.threshold);
         }
         let next = self.after(&{ packet })?;
@@ -201,11 +233,15 @@ impl Follower {
         Err(Error::new(ErrorKind::Invalid { reason }, 0, ""))
     }
 
-    /// An unknown protocol does not get past login, whose ids have never moved.
+    /// The ids up to the end of login have never moved, so they hold for an unknown protocol too.
     #[inline(always)]
     fn ids(&self, direction: Direction) -> &'static PacketIds {
-        let protocol = self.protocol.unwrap_or(Protocol::LATEST);
-        PacketIds::of(protocol, self.state(direction), direction)
+        let (protocol, state) = match (self.protocol, self.state(direction)) {
+            (Ok(protocol), state) => (protocol, state),
+            (Err(_), State::Configuration | State::Play) => (Protocol::LATEST, State::Closed),
+            (Err(_), state) => (Protocol::LATEST, state),
+        };
+        PacketIds::of(protocol, state, direction)
     }
 
     #[cold]
@@ -237,6 +273,11 @@ impl Follower {
             Kind::EncryptionRequest | Kind::EncryptionResponse => self.encrypted[side] = true,
             Kind::LoginStart => self.has_started_login = true,
             Kind::Disconnect => self.states[side] = State::Closed,
+            Kind::LoginSuccess | Kind::LoginAcknowledged
+                if self.passes_unknown && self.protocol.is_err() =>
+            {
+                self.states[side] = State::Play;
+            }
             Kind::LoginSuccess
                 if self
                     .supported()
@@ -276,20 +317,30 @@ impl Follower {
         self.states = [State::Play; 2];
     }
 
-    pub(super) fn supported(&self) -> Result<Protocol, ErrorKind> {
+    /// Whether the client leaves login by a packet of its own, or else along with the server.
+    pub(super) fn acknowledges_login(&self) -> Result<bool, ErrorKind> {
+        match self.protocol {
+            Err(Some(number)) if self.passes_unknown => {
+                Ok(number >= Feature::CONFIGURATION.0.into())
+            }
+            _ => Ok(self.supported()?.has(Feature::CONFIGURATION)),
+        }
+    }
+
+    fn supported(&self) -> Result<Protocol, ErrorKind> {
         self.protocol
             .map_err(|number| ErrorKind::unknown("protocol", number.unwrap_or_default()))
     }
 }
 
 #[inline(always)]
-fn may_change_state(packet: &Packet<'_>) -> bool {
+fn may_change_state(state: State, kind: Option<Kind>) -> bool {
     use Kind::{AcknowledgeConfiguration, StartConfiguration};
-    packet.state != State::Play
-        || matches!(
-            packet.kind,
-            Some(StartConfiguration | AcknowledgeConfiguration)
-        )
+    match state {
+        State::Play => matches!(kind, Some(StartConfiguration | AcknowledgeConfiguration)),
+        State::Configuration => kind.is_some(),
+        _ => true,
+    }
 }
 
 impl Default for Follower {

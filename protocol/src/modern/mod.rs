@@ -39,7 +39,7 @@ pub use chunk::{ChunkBlockEntity, ChunkData};
 #[cfg(all(feature = "tokio", feature = "zlib"))]
 pub use codec::{Codec, OwnedPacket};
 #[cfg(feature = "zlib")]
-pub use connection::Connection;
+pub use connection::{Connection, is_legacy_ping};
 pub use entity_data::{EntityData, Modern};
 pub use follower::{Follower, State};
 pub use item::ItemStack;

@@ -26,6 +26,7 @@ mod machine;
 mod refusal;
 mod row;
 mod rows;
+mod watch;
 
 use std::sync::LazyLock;
 
@@ -40,7 +41,8 @@ pub use context::Context;
 pub use json::Json;
 pub use machine::Machine;
 pub use refusal::Refusal;
-pub use row::{Era, Route, Row};
+pub use row::{Route, Row};
+pub use watch::{Era, Warn, Watch};
 
 use crate::error::{self, Error};
 

@@ -13,6 +13,7 @@ use super::context::Context;
 use super::json::{Json, from_json, to_json};
 use super::machine::{self, Machine};
 use super::refusal::Refusal;
+use super::watch::{Era, Watch};
 
 /// A codec, function or machine.
 #[derive(Clone)]
@@ -21,6 +22,7 @@ pub struct Row {
     role: Role,
     routes: Vec<Route>,
     is_opaque: bool,
+    watch: Option<fn() -> Box<dyn Watch>>,
 }
 
 #[derive(Clone)]
@@ -34,15 +36,6 @@ type Bind = dyn Fn(Context<'_>) -> Result<Codec, Refusal> + Send + Sync;
 type Compute = dyn Fn(&str) -> Result<Json, Refusal> + Send + Sync;
 type Replay = dyn Fn(Context<'_>, &str) -> Result<Json, Refusal> + Send + Sync;
 type Normalize = fn(&str) -> Result<Json, Refusal>;
-
-/// The two families of protocols, which share no channel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Era {
-    /// Beta 1.7.3, where OSL carries payloads in packet 250.
-    Beta,
-    /// 1.20.1 and later.
-    Modern,
-}
 
 /// Where a codec's messages travel.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,6 +79,7 @@ impl Row {
             role,
             routes: Vec::new(),
             is_opaque: false,
+            watch: None,
         }
     }
 
@@ -107,6 +101,19 @@ impl Row {
             is_opaque: true,
             ..self
         }
+    }
+
+    /// Has the inspector run a `W` over each connection.
+    pub fn watched<W: Watch + Default + 'static>(self) -> Self {
+        Self {
+            watch: Some(|| Box::new(W::default())),
+            ..self
+        }
+    }
+
+    /// A new one of the kind that [`watched`](Self::watched) named.
+    pub fn watch(&self) -> Option<Box<dyn Watch>> {
+        self.watch.map(|new| new())
     }
 
     /// The name that vector files and requests use, such as `beta/tracker`.

@@ -3,10 +3,12 @@
 mod damage;
 mod forms;
 mod manual;
+mod misread;
 mod modern;
 mod output;
 mod proxy;
 mod traffic;
+mod versions;
 mod warnings;
 
 use serde_json::Value;

@@ -4,7 +4,8 @@ use mobwire::Encode;
 use mobwire::dragons::{FormType, MorphState, Muzzle, Revision};
 use mobwire::modern::frame::Encoder;
 use mobwire::modern::{
-    BlockEntityData, BlockPos, CustomPayload, Follower, Handshake, Intent, Kind, Protocol, State,
+    BlockEntityData, BlockPos, CustomPayload, Follower, Handshake, Intent, Kind, LoginStart,
+    LoginSuccess, Protocol, State, Uuid,
 };
 use mobwire::wire::Direction::{self, Clientbound, Serverbound};
 use mobwire::wire::nbt::Nbt;
@@ -40,7 +41,15 @@ impl Script {
     }
 
     fn logging_in(protocol: Protocol) -> Self {
-        Self::greeting(protocol, protocol.number(), Intent::LOGIN).raw(Serverbound, 0, b"\x03Ada\0")
+        let start = LoginStart {
+            name: "Ada".into(),
+            uuid: Some(Uuid::default()),
+        };
+        Self::greeting(protocol, protocol.number(), Intent::LOGIN).raw(
+            Serverbound,
+            0,
+            &start.to_vec_with(protocol).unwrap(),
+        )
     }
 
     fn in_play(protocol: Protocol, threshold: Option<u8>) -> Self {
@@ -52,21 +61,21 @@ impl Script {
             self = self.raw(Clientbound, 3, &[threshold]);
             self.threshold = Some(threshold.into());
         }
-        let session: &[u8] = if self.protocol == Protocol::V776 {
-            &[9; 16]
-        } else {
-            &[]
+        let success = LoginSuccess {
+            uuid: Uuid::default(),
+            name: "Ada".into(),
+            properties: Vec::new().into(),
+            strict_errors: true,
+            session_id: Uuid::default(),
         };
-        self = self.raw(
-            Clientbound,
-            2,
-            &[&[7; 16][..], b"\x03Ada\0", session].concat(),
-        );
-        if self.protocol != Protocol::V763 {
+        let protocol = self.protocol;
+        self = self.raw(Clientbound, 2, &success.to_vec_with(protocol).unwrap());
+        let finish = |way| protocol.packet_id(State::Configuration, way, "finish_configuration");
+        if let Some((server, client)) = finish(Clientbound).zip(finish(Serverbound)) {
             self = self
                 .raw(Serverbound, 3, &[])
-                .raw(Clientbound, 3, &[])
-                .raw(Serverbound, 3, &[]);
+                .raw(Clientbound, server, &[])
+                .raw(Serverbound, client, &[]);
         }
         self.send(Clientbound, Kind::Join, &[0; 40])
     }
@@ -163,7 +172,7 @@ fn every_protocol_and_framing_is_worked_out_from_either_side_alone() {
                     "{protocol} {threshold:?}"
                 );
                 assert!(
-                    alone.notes.contains(&format!("(protocol {protocol})")),
+                    alone.notes.contains(&protocol.to_string()),
                     "{protocol}: {}",
                     alone.notes
                 );
@@ -174,7 +183,7 @@ fn every_protocol_and_framing_is_worked_out_from_either_side_alone() {
 
 #[test]
 fn play_alone_shows_its_protocol_with_and_without_compression() {
-    for &protocol in &Protocol::ALL[..4] {
+    for &protocol in Protocol::ALL {
         for threshold in [None, Some(64)] {
             let mut script = Script {
                 protocol,
@@ -184,7 +193,9 @@ fn play_alone_shows_its_protocol_with_and_without_compression() {
             for health in 0..20 {
                 script = script.entity_data(&[9, 3, 0x41, health, 0, 0]).raw(
                     Serverbound,
-                    0x1a,
+                    protocol
+                        .packet_id(State::Play, Serverbound, "move_player_pos")
+                        .unwrap(),
                     &[health; 25],
                 );
             }
@@ -200,7 +211,7 @@ fn play_alone_shows_its_protocol_with_and_without_compression() {
                 &[],
             );
             assert!(
-                found.notes.contains(&format!("(protocol {protocol})")),
+                found.notes.contains(&protocol.to_string()),
                 "{}",
                 found.notes
             );
@@ -258,7 +269,11 @@ fn an_encrypted_connection_says_so() {
             1,
             &[&[0, 0xa2, 1][..], &[0x30; 162], &[4, 1, 2, 3, 4, 1]].concat(),
         )
-        .raw(Serverbound, 1, &[3; 260]);
+        .raw(
+            Serverbound,
+            1,
+            &[&[0x80, 1][..], &[3; 128]].concat().repeat(2),
+        );
     script
         .frames
         .extend([(Clientbound, noise(1, 5000)), (Serverbound, noise(2, 500))]);
@@ -271,27 +286,6 @@ fn an_encrypted_connection_says_so() {
     for direction in [Clientbound, Serverbound] {
         lines(&script.stream(direction), &[]).only("error", "encrypted");
     }
-}
-
-#[test]
-fn an_unknown_protocol_is_named_and_a_flag_overrides_it() {
-    let script = Script::greeting(Protocol::V767, 762, Intent::LOGIN)
-        .raw(Serverbound, 0, b"\x03Ada\0")
-        .admitted(Some(64));
-    let found = script.lines();
-    assert_eq!(found.status, 1);
-    let message = found.findings[0]["message"].as_str().unwrap();
-    assert!(
-        message.contains("protocol 762") && message.contains("--protocol"),
-        "{message}"
-    );
-    assert_eq!(
-        lines(&script.pcap(), &["--protocol", "767"])
-            .assert_quiet()
-            .packets
-            .len(),
-        script.frames.len()
-    );
 }
 
 #[test]
@@ -482,7 +476,9 @@ fn a_uuid_is_one_line_of_the_hex_view() {
     let spawn = [&[7][..], &[0xab; 16], &[0; 35]].concat();
     let script = Script::in_play(Protocol::V767, None).send(Clientbound, Kind::SpawnEntity, &spawn);
     let view = inspect(&script.pcap(), &["--hex"]).stdout;
-    let line = view.lines().find(|line| line.ends_with(".uuid"));
+    let line = view
+        .lines()
+        .find(|line| line.ends_with("spawn_entity.uuid"));
     assert!(
         line.is_some_and(|line| line.contains(&"ab ".repeat(16))),
         "{view}"

@@ -1,9 +1,10 @@
 //! `mobwire proxy`, between peers on loopback.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::process::{Child, ChildStderr, Command, Stdio};
 use std::thread;
+use std::time::Duration;
 
 use mobwire_vectors::captures::BETA_VANILLA;
 
@@ -22,8 +23,12 @@ struct Proxy {
 
 impl Proxy {
     fn start(server: &str) -> Self {
+        Self::start_as(Command::new(MOBWIRE), server)
+    }
+
+    fn start_as(mut command: Command, server: &str) -> Self {
         let folder = Folder::new();
-        let mut child = Command::new(MOBWIRE)
+        let mut child = command
             .args([
                 "proxy",
                 server,
@@ -60,8 +65,12 @@ impl Proxy {
 
     /// The proxy, and the sockets of a client and a server that it joins.
     fn between_sockets() -> (Self, TcpStream, TcpStream) {
+        Self::between_sockets_as(Command::new(MOBWIRE))
+    }
+
+    fn between_sockets_as(command: Command) -> (Self, TcpStream, TcpStream) {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let proxy = Self::start(&listener.local_addr().unwrap().port().to_string());
+        let proxy = Self::start_as(command, &listener.local_addr().unwrap().port().to_string());
         let client = TcpStream::connect(&proxy.address).unwrap();
         (proxy, client, listener.accept().unwrap().0)
     }
@@ -162,7 +171,7 @@ fn it_forwards_everything_after_a_fault_and_a_half_close() {
 fn output_that_nobody_reads_holds_up_neither_the_traffic_nor_the_recording() {
     let (mut proxy, client, server) = Proxy::between_sockets();
     let chunk = [&[0x33][..], &[0; 13], &[0, 1, 0, 0], &[0x78; 1 << 16]].concat();
-    let stream = [&BETA_VANILLA.clientbound[..50_000], &chunk.repeat(400)].concat();
+    let stream = [&BETA_VANILLA.clientbound[..21], &chunk.repeat(400)].concat();
     assert_forwarded(&server, &client, &stream);
     drop(proxy.child.stdout.take());
     assert_forwarded(&client, &server, BETA_VANILLA.serverbound);
@@ -202,4 +211,126 @@ fn it_overwrites_no_recording() {
         .write("old.pcap", "precious")
         .run(&["proxy", &address, "--listen", "0", "--record", "old.pcap"]);
     assert_eq!((refused.status, &*folder.read("old.pcap")), (2, "precious"));
+}
+
+/// The command, behind a line of shell.
+#[cfg(unix)]
+fn after(setup: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!(r#"{setup}; exec "$0" "$@""#), MOBWIRE]);
+    shell
+}
+
+/// A login, and a move of an entity that never spawns.
+#[cfg(unix)]
+fn log_in(mut client: &TcpStream, mut server: &TcpStream) {
+    client.write_all(&BETA_VANILLA.serverbound[..51]).unwrap();
+    server.read_exact(&mut [0; 51]).unwrap();
+    server
+        .write_all(
+            &[
+                &BETA_VANILLA.clientbound[..21],
+                &[0x1f, 0, 0, 0, 9, 1, 0, 0],
+            ]
+            .concat(),
+        )
+        .unwrap();
+    client.read_exact(&mut [0; 29]).unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn only_its_owner_can_read_a_recording() {
+    use std::os::unix::fs::PermissionsExt;
+    let (proxy, ..) = Proxy::between_sockets_as(after("umask 022"));
+    let recording = std::fs::metadata(proxy.folder.0.path().join("session.pcap")).unwrap();
+    assert_eq!(recording.permissions().mode() & 0o777, 0o600);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_to_a_busy_proxy_leaves_a_whole_recording_and_its_closing_notes() {
+    for signal in ["INT", "TERM", "HUP"] {
+        let (mut proxy, mut client, mut server) = Proxy::between_sockets();
+        log_in(&client, &server);
+        let chunk = [&[0x33][..], &[0; 13], &[0, 0, 0x40, 0], &[0x78; 0x4000]].concat();
+        let ended = thread::scope(|scope| {
+            scope.spawn(|| (0..300).try_for_each(|_| server.write_all(&chunk)));
+            client.read_exact(&mut [0; 100_000]).unwrap();
+            scope.spawn(|| std::io::copy(&mut client, &mut std::io::sink()));
+            let script = format!("kill -s {signal} {}", proxy.child.id());
+            assert_eq!(proxy.folder.shell(&script).status, 0);
+            proxy.finish()
+        });
+        assert!(
+            ended.status == 0 && ended.notes.contains("never shows: 9"),
+            "{}",
+            ended.notes
+        );
+        // A packet may be cut short, but no record.
+        assert!(
+            proxy
+                .recording()
+                .findings
+                .iter()
+                .all(|finding| !finding["direction"].is_null())
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_recording_that_cannot_grow_ends_whole_and_the_traffic_goes_on() {
+    let (mut proxy, client, server) = Proxy::between_sockets_as(after("ulimit -f 4"));
+    log_in(&client, &server);
+    assert_forwarded(&client, &server, &[0x0a, 1].repeat(5000));
+    drop(server);
+    let ended = proxy.finish();
+    assert!(
+        ended.status == 2 && ended.notes.contains("the recording ends here"),
+        "{}",
+        ended.notes
+    );
+    assert_eq!(proxy.recording().assert_quiet().packets.len(), 5);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_cannot_be_written_is_reported() {
+    let (mut proxy, client, server) = Proxy::between_sockets_as(after("exec >/dev/full"));
+    log_in(&client, &server);
+    drop((client, server));
+    let ended = proxy.finish();
+    assert!(
+        ended.status == 2 && ended.notes.contains("No space left"),
+        "{}",
+        ended.notes
+    );
+}
+
+#[test]
+fn a_reset_is_passed_on_and_recorded_though_both_directions_are_full() {
+    let (mut proxy, client, mut server) = Proxy::between_sockets();
+    for mut end in [&client, &server] {
+        end.set_write_timeout(Some(Duration::from_millis(300)))
+            .unwrap();
+        while end.write(&[0x99; 1 << 16]).is_ok() {}
+    }
+    socket2::SockRef::from(&client)
+        .set_linger(Some(Duration::ZERO))
+        .unwrap();
+    drop(client);
+    server
+        .set_write_timeout(Some(Duration::from_secs(60)))
+        .unwrap();
+    let refusal = loop {
+        if let Err(error) = server.write(&[0x99; 1 << 16]) {
+            break error;
+        }
+    };
+    assert_eq!(refusal.kind(), ErrorKind::ConnectionReset);
+    proxy.finish();
+    let recording = std::fs::read(proxy.folder.0.path().join("session.pcap")).unwrap();
+    let flags = recording[recording.len() - 20 + 13];
+    assert_eq!(flags & 0x04, 0x04);
 }

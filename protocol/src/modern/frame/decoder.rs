@@ -5,7 +5,8 @@ use core::fmt;
 
 use sirocco::{Format, inflate};
 
-use super::{Frame, LENGTH_BYTES, Limits};
+use super::outline::read_id;
+use super::{Frame, LENGTH_BYTES, Limits, Outline};
 use crate::modern::{Feature, Protocol};
 use crate::wire::{Direction, Length, Quiet, VarInt, Verdict};
 use crate::{Error, ErrorKind, Layout};
@@ -92,6 +93,26 @@ impl Decoder {
     #[inline]
     pub fn boundary(&self, input: &[u8]) -> Result<Option<usize>, Error> {
         Ok(self.split(input)?.map(|(sent, _)| sent.len()))
+    }
+
+    /// The id of the packet in a frame. Little more than that is inflated, and the rest goes
+    /// unchecked. After `None`, [`decode`](Self::decode) tells what is wrong, if anything is.
+    #[inline(always)]
+    pub fn peek_id(&mut self, outline: &Outline<'_>) -> Option<i32> {
+        match outline.inflated_size {
+            None => outline.split().map(|(id, _)| id),
+            Some(size) => self.inflate_id(outline.packet, size),
+        }
+    }
+
+    #[inline(never)]
+    fn inflate_id(&mut self, data: &[u8], size: usize) -> Option<i32> {
+        let inflater = reset(&mut self.inflater);
+        let mut start = [0; 2];
+        let progress = inflater.decompress(data, &mut start, false).ok()?;
+        read_id(progress.output)
+            .map(|(id, _)| id)
+            .filter(|_| size <= self.limits.inflated)
     }
 
     /// For the end of the stream: fails if `rest`, the bytes not consumed, is the start of a frame.
@@ -195,9 +216,7 @@ impl Decoder {
         if self.buffer.len() <= size {
             self.buffer.resize(size + 1, 0);
         }
-        let inflater =
-            (self.inflater).get_or_insert_with(|| Box::new(inflate::Decoder::new(Format::Zlib)));
-        inflater.reset();
+        let inflater = reset(&mut self.inflater);
         // The game stops at the declared size, so real servers get away with never finishing.
         let is_flushed = data.ends_with(SYNC_FLUSH);
         let progress = inflater.decompress(data, &mut self.buffer[..=size], !is_flushed);
@@ -214,6 +233,12 @@ impl Decoder {
             count => Err(ErrorKind::TrailingBytes { count }),
         }
     }
+}
+
+fn reset(inflater: &mut Option<Box<inflate::Decoder>>) -> &mut inflate::Decoder {
+    let inflater = inflater.get_or_insert_with(|| Box::new(inflate::Decoder::new(Format::Zlib)));
+    inflater.reset();
+    inflater
 }
 
 /// A whole frame, and the part of it after its length.

@@ -19,10 +19,12 @@
 
 mod decoder;
 mod encoder;
+mod outline;
 
 pub use decoder::Decoder;
 pub(super) use decoder::Strictness;
 pub use encoder::Encoder;
+pub use outline::Outline;
 
 /// The most that a length of three VarInt bytes can say.
 const LONGEST_FRAME: usize = (1 << 21) - 1;

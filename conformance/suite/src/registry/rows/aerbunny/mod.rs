@@ -2,6 +2,7 @@
 
 mod authority;
 mod observer;
+mod watch;
 
 use mobwire::aerbunny::{Aerbunny, Carrier, Jump};
 use mobwire::osl::Channel;
@@ -19,7 +20,7 @@ pub(super) fn rows() -> Vec<Row> {
             JUMP.0.parts().1,
         )),
         Row::machine::<authority::Serving>("aerbunny/authority"),
-        Row::machine::<observer::Observing>("aerbunny/observer"),
+        Row::machine::<observer::Observing>("aerbunny/observer").watched::<watch::Bunnies>(),
     ]
 }
 

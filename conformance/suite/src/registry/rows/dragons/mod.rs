@@ -2,6 +2,7 @@
 
 mod client;
 mod server;
+mod watch;
 
 use mobwire::dragons::{
     AbilityState, AbilityUse, Axis, EffectState, InputState, MorphState, Muzzle, MuzzleBound,
@@ -45,7 +46,7 @@ pub(super) fn rows() -> Vec<Row> {
         Row::function("dragons/axis", |Float(input)| Ok(Axis::from_input(input))),
         Row::function("dragons/axis-input", |axis: Axis| Ok(Float(axis.input()))),
         Row::machine::<client::Reporting>("dragons/muzzle-reporter"),
-        Row::machine::<client::Showing>("dragons/replica"),
+        Row::machine::<client::Showing>("dragons/replica").watched::<watch::Dragons>(),
         Row::machine::<server::Publishing>("dragons/publisher"),
         Row::machine::<server::Receiving>("dragons/receiver"),
     ]

@@ -1,6 +1,7 @@
 //! The EnderFall SDK.
 
 mod machines;
+mod watch;
 
 use mobwire::enderfall::{
     Animation, Clip, Easing, Items, Playback, Playing, Spec, Tanks, UpdateTag,
@@ -23,7 +24,8 @@ pub(super) fn rows() -> Vec<Row> {
         Row::codec("enderfall/snapshot", |context| {
             let (spec, root) = (spec(context)?, root(context)?);
             Ok(codec!(UpdateTag, (&spec, root)))
-        }),
+        })
+        .watched::<watch::Snapshots>(),
         Row::codec("enderfall/tanks", |context| {
             spec(context).map(|spec| codec!(Tanks, &spec))
         }),

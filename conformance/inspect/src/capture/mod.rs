@@ -1,0 +1,10 @@
+//! From a file's bytes to TCP segments. Nothing here knows Minecraft.
+
+mod input;
+mod link;
+mod records;
+mod segment;
+
+pub(crate) use input::{Format, Input};
+pub(crate) use records::{Ending, Records};
+pub(crate) use segment::Segment;

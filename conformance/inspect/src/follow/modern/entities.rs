@@ -1,0 +1,86 @@
+//! Runs a replica of the library over each entity's values.
+
+use std::collections::BTreeMap;
+
+use mobwire::modern::entity_data::{Entry, FIRST_MOB_INDEX};
+use mobwire::modern::{EntityData, Message, Modern};
+use mobwire::sync::{Cause, Replica};
+use mobwire::wire::EntityId;
+
+use crate::events::Readable;
+use crate::follow::mods::Mods;
+use crate::follow::warnings::Warnings;
+
+/// Past either limit all entities are forgotten, which can only cost a warning.
+const MAX_ENTITIES: usize = 8192;
+const MAX_VALUE_BYTES: usize = 4 << 20;
+
+#[derive(Default)]
+pub(super) struct Entities {
+    replicas: BTreeMap<EntityId, Replica<Modern>>,
+    /// The size of the updates that brought a new slot or a long value.
+    value_bytes: usize,
+}
+
+impl Entities {
+    /// Applies a message of `size` bytes, and may remark on it.
+    pub(super) fn apply(
+        &mut self,
+        message: &Message,
+        size: usize,
+        mods: &mut Mods,
+        warnings: &mut Warnings,
+    ) -> Option<String> {
+        let mut forget = |entity| {
+            self.replicas.remove(&entity);
+            mods.forget(entity);
+        };
+        match message {
+            Message::SpawnEntity(spawn) => forget(spawn.entity_id),
+            Message::RemoveEntities(removal) => removal.entity_ids.iter().for_each(forget),
+            Message::EntityData(update) => {
+                check_floats(update, warnings);
+                self.update(update, size, warnings);
+                return update.tail.as_ref().map(ToString::to_string);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn update(&mut self, update: &EntityData, size: usize, warnings: &mut Warnings) {
+        if self.replicas.len() >= MAX_ENTITIES || self.value_bytes >= MAX_VALUE_BYTES {
+            *self = Self::default();
+        }
+        let replica = self.replicas.entry(update.entity_id).or_default();
+        let slots = replica.entries().len();
+        // The entries before a tail still show their types.
+        if let Err(refusal) = replica.apply(&EntityData {
+            tail: None,
+            ..update.clone()
+        }) && let Cause::WrongType { .. } = refusal.cause
+        {
+            warnings.add(format_args!("a slot changes type: {refusal}"));
+        }
+        let new_slots = replica.entries().len() - slots;
+        if new_slots > 0 || size > 128 {
+            self.value_bytes += size + new_slots * size_of::<Entry>();
+        }
+    }
+}
+
+/// A mod's own value may be infinite on purpose, to mean "no limit". NaN never is.
+fn check_floats(update: &EntityData, warnings: &mut Warnings) {
+    for entry in &update.entries {
+        let mut readable = Readable::default();
+        readable.push(&entry.value);
+        if let Some((_, float)) = readable.non_finite
+            && (float.is_nan() || entry.index < FIRST_MOB_INDEX)
+        {
+            let (entity, slot) = (update.entity_id, entry.index);
+            warnings.add(format_args!(
+                "non-finite float in entity {entity}, slot {slot}: {float}"
+            ));
+        }
+    }
+}

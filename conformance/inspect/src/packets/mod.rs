@@ -1,0 +1,12 @@
+//! From the bytes of an identified connection to its packets, or only to their counts.
+
+pub(crate) mod beta;
+mod counts;
+mod history;
+pub(crate) mod modern;
+mod search;
+mod stream;
+
+pub(crate) use counts::Commons;
+pub use counts::packet_names;
+pub(crate) use stream::{Pending, Stop, Unread};
