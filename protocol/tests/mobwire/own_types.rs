@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
+use mobwire::modern::BlockPos;
 use mobwire::wire::{
     AtMost, Blob, Counted, Each, Flagged, Identifier, List, ModifiedUtf8, Rest, U8, Until, Utf16,
     VarInt,
@@ -63,6 +64,14 @@ fn standard_types_take_the_games_forms() {
     assert_is(Tame { friend, ..rex() }, (), &format!("{REX} 01 {REX} 00"));
     assert_is(HashMap::from([(7_u8, true)]), (), "01 07 01");
     assert_is(vec![7_u8; 128], (), &format!("8001{}", "07".repeat(128)));
+    for count in [0, 23, 24, 25, 100] {
+        let hex = String::from_iter((0..count).map(|n| format!("{n:04x}")));
+        assert_is(
+            Vec::from_iter(0..count as u16),
+            (),
+            &format!("{count:02x}{hex}"),
+        );
+    }
     assert_is([String::from("a"), String::new()], (), "0161 00");
 
     let bytes = b"\x01a\x01\x09\x03a:b\x01\x00\x05";
@@ -135,6 +144,15 @@ fn a_refusal_names_the_element() {
     let stats = [("x".repeat(32_768), 0.0)].into();
     let refusal = Tame { stats, ..rex() }.to_vec().unwrap_err();
     assert_eq!(refusal.field(), "tame.stats[0].key");
+    let places = vec![
+        BlockPos::default(),
+        BlockPos {
+            x: 0,
+            y: 2048,
+            z: 0,
+        },
+    ];
+    assert_eq!(places.encode(&mut Vec::new()).unwrap_err().field(), "[1].y");
     let surrogate = String::decode_with(&[0, 1, 0xd8, 0], Utf16(1)).unwrap_err();
     assert!(matches!(surrogate.kind(), ErrorKind::Lossy { .. }));
 }

@@ -107,7 +107,7 @@ impl<'a> Layout<'a> for Entry<'a> {
         Value::parse_then(rest, value_type, trace, done, fail)
     }
 
-    #[inline]
+    #[inline(always)]
     fn write(&self, out: &mut impl Sink, (): ()) -> Verdict {
         let value_type = self.value.value_type();
         out.nest("slot", |out| header(self.slot, value_type)?.write(out, ()))?;

@@ -72,7 +72,7 @@ macro_rules! values {
                 }
             }
 
-            #[inline]
+            #[inline(always)]
             fn write(&self, out: &mut impl Sink, value_type: ValueType) -> Verdict {
                 ErrorKind::ensure_equal(self.value_type() as u8, value_type as u8)?;
                 match self {
