@@ -57,13 +57,24 @@ impl Field {
         })
     }
 
-    /// A call of a method of `FieldLayout`.
-    fn call(&self, method: &str, arguments: &TokenStream) -> TokenStream {
-        let layout = field_layout(&self.ty, &self.form);
-        let (start, end) = ends(&self.ty);
+    /// A call of a method of its layout.
+    fn call(&self, method: &str, arguments: &[TokenStream]) -> TokenStream {
+        let Self { ty, form, .. } = self;
+        // With the form's type known, the direct call gives one error too, and compiles faster.
+        if matches!(form, Expr::Tuple(forms) if forms.elems.is_empty()) {
+            let method = format_ident!("{method}");
+            return match arguments {
+                [input, trace] if method == "parse" => {
+                    quote!(<#ty as ::mobwire::Layout<'_>>::parse(#input, (), #trace))
+                }
+                _ => quote!(<#ty as ::mobwire::Layout<'_>>::#method(#(#arguments,)* ())),
+            };
+        }
+        let layout = field_layout(ty, form);
+        let (start, end) = ends(ty);
         let method = Ident::new(method, end);
         let method = quote_spanned!(start=> ::mobwire::wire::FieldLayout::#method);
-        quote_spanned!(end=> #method(#layout, #arguments))
+        quote_spanned!(end=> #method(#layout, #(#arguments),*))
     }
 
     /// `body` between the calls that tell `watcher` of this field. They are spelt out, since a closure
@@ -136,7 +147,7 @@ impl Fields {
             let parse = match &field.by_hand {
                 Some((parser, _)) => quote!({ #earlier ::mobwire::wire::run_parser::<#ty>(#parser, __input) }),
                 None => {
-let call = field.call("parse", &quote!(__input, __trace));
+let call = field.call("parse", &[quote!(__input), quote!(__trace)]);
 quote!({ #earlier #call })
 }
             };
@@ -164,7 +175,7 @@ quote!({ #earlier #call })
             let check = check.iter();
             let write = match &field.by_hand {
                 Some((_, writer)) => quote!(#writer(#binding, __out)),
-                None => field.call("write", &quote!(#binding, __out)),
+                None => field.call("write", &[quote!(#binding), quote!(__out)]),
             };
             let body = quote! {
                 #({ let __verdict: ::mobwire::wire::Verdict = #check; __verdict }?;)*
@@ -185,10 +196,7 @@ quote!({ #earlier #call })
         if self.0.iter().any(irregular) {
             return quote!(::core::option::Option::None::<usize>);
         }
-        let sizes = self
-            .0
-            .iter()
-            .map(|field| field.call("fixed_size", &quote!()));
+        let sizes = self.0.iter().map(|field| field.call("fixed_size", &[]));
         quote!(::mobwire::wire::total_size([#(#sizes),*]))
     }
 
