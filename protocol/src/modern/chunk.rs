@@ -1,7 +1,8 @@
 //! Chunk Data, read as far as is needed to find its block entities.
 
 use super::layouts::packets::{HEIGHTMAPS, LIGHT};
-use super::{BlockEntityData, BlockPos, Protocol, bound::Span};
+use super::forms::reordered;
+use super::{BlockEntityData, BlockPos, Feature, Protocol, bound::Span};
 use crate::wire::nbt::{Nbt, OrEnd, Root};
 use crate::wire::{AtMost, Blob, Counted, List, VarInt, Verdict};
 use crate::{ErrorKind, Layout, model};
@@ -73,4 +74,19 @@ pub struct ChunkBlockEntity<'a> {
     /// A compound, or none for an empty one. The game's memory budget holds here in every version.
     #[wire(form = OrEnd(Root::from(protocol).budgeted()))]
     pub nbt: Option<Nbt<'a>>,
+}
+
+/// A chunk goes out of view, with its block entities.
+#[model]
+#[derive(Copy)]
+pub struct ForgetChunk {
+    /// East, in chunks.
+    pub x: i32,
+    /// South, in chunks.
+    pub z: i32,
+}
+
+reordered! {
+    "forget_chunk" ForgetChunk, { x, z };
+    if protocol.has(Feature::PACKED_CHUNK_POS) { z: (), x: () } else { x: (), z: () }
 }

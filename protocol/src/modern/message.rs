@@ -1,11 +1,12 @@
-//! The one list of the packets that this crate knows, and of the messages in those that it opens.
+//! The one list of the packets that this crate opens.
 
 use core::fmt;
 
-use super::login::*;
+use super::entity::*;
+use super::session::*;
 use super::{
-    BlockEntityData, ChunkData, CustomPayload, DataLimit, EntityData, Protocol, RemoveEntities,
-    SetPassengers, Sizer, Sizing, SpawnEntity, State,
+    BlockEntityData, BlockUpdate, ChunkData, CustomPayload, DataLimit, EntityData, ForgetChunk,
+    Protocol, SectionUpdate, Sizer, Sizing, State,
 };
 use crate::wire::Direction::{self, Clientbound, Serverbound};
 use crate::wire::FieldRange;
@@ -30,13 +31,20 @@ impl<'s> Context<'s> {
     }
 }
 
+/// What a [`Message`] holds, for a sender that knows the type.
+#[cfg(feature = "zlib")]
+pub(super) trait Body<'a> {
+    const KIND: Kind;
+
+    fn encode_body(&self, out: &mut alloc::vec::Vec<u8>, context: Context<'a>) -> Result<(), Error>;
+}
+
 /// A row is our name, the type, the game's names with their direction, and the form. A form of
 /// `None` needs the protocol, which is not known.
 macro_rules! messages {
     (
         |$context:ident|
-        opened { $($name:literal $opened:ident($body:ty) [$($way:pat = $game:literal),*] $form:expr,)* }
-        passed { $($(#[$doc:meta])* $passed_name:literal $passed:ident [$($passed_way:pat = $passed_game:literal),*],)* }
+        $($name:literal $opened:ident($body:ty) [$($way:pat = $game:literal),*] $form:expr,)*
     ) => {
         /// The body of a packet that this crate opens.
         #[derive(Clone, Debug, PartialEq, Eq, crate::IntoOwned)]
@@ -46,17 +54,16 @@ macro_rules! messages {
             $(#[doc = concat!("See [`", stringify!($opened), "`].")] $opened($body),)*
         }
 
-        /// A packet that this crate opens, or whose id matters to a follower or a tracker.
+        /// A packet that this crate opens.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Kind {
             $(#[doc = concat!("Holds a [`", stringify!($opened), "`].")] $opened,)*
-            $($(#[$doc])* $passed,)*
         }
 
         impl Kind {
             /// Every kind.
-            pub const ALL: &[Self] = &[$(Self::$opened,)* $(Self::$passed,)*];
+            pub const ALL: &[Self] = &[$(Self::$opened,)*];
 
             pub(super) const COUNT: usize = Self::ALL.len();
 
@@ -64,14 +71,12 @@ macro_rules! messages {
             pub const fn name(self) -> &'static str {
                 match self {
                     $(Self::$opened => $name,)*
-                    $(Self::$passed => $passed_name,)*
                 }
             }
 
             pub(super) const fn from_game_name(name: &str, direction: Direction) -> Option<Self> {
                 match (direction, name.as_bytes()) {
                     $($(($way, $game))|* => Some(Self::$opened),)*
-                    $($(($passed_way, $passed_game))|* => Some(Self::$passed),)*
                     _ => None,
                 }
             }
@@ -83,14 +88,12 @@ macro_rules! messages {
                         Some(form) => <$body>::decode_with(body, form).map(|body| Some(Message::$opened(body))),
                         None => Ok(None),
                     })*
-                    _ => Ok(None),
                 }
             }
 
             pub(super) fn trace<'a>(self, body: &'a [u8], $context: Context<'a>, visit: &mut dyn FnMut(FieldRange<'_>)) {
                 match self {
                     $(Self::$opened => drop($form.map(|form| <$body>::decode_traced(body, form, visit).is_ok())),)*
-                    _ => {}
                 }
             }
         }
@@ -106,13 +109,24 @@ macro_rules! messages {
             /// Appends the body.
             #[cfg(feature = "zlib")]
             pub(super) fn encode(&self, out: &mut alloc::vec::Vec<u8>, $context: Context<'a>) -> Result<(), Error> {
-                let reason = "the protocol is not known";
-                let unknown = || Error::new(crate::ErrorKind::Invalid { reason }, 0, self.kind().name());
                 match self {
-                    $(Self::$opened(body) => crate::Encode::encode_with(body, out, $form.ok_or_else(unknown)?),)*
+                    $(Self::$opened(body) => body.encode_body(out, $context),)*
                 }
             }
         }
+
+        $(#[cfg(feature = "zlib")]
+        impl<'a> Body<'a> for $body {
+            const KIND: Kind = Kind::$opened;
+
+            #[inline]
+            fn encode_body(&self, out: &mut alloc::vec::Vec<u8>, $context: Context<'a>) -> Result<(), Error> {
+                let reason = "the protocol is not known";
+                let unknown = || Error::new(crate::ErrorKind::Invalid { reason }, 0, $name);
+                let _ = $context;
+                crate::Encode::encode_with(self, out, $form.ok_or_else(unknown)?)
+            }
+        })*
 
         $(impl<'a> From<$body> for Message<'a> {
             #[inline]
@@ -127,47 +141,80 @@ const PLAIN: Option<()> = Some(());
 
 messages! {
     |context|
-    opened {
-        "handshake" Handshake(Handshake<'a>) [_ = b"intention"] PLAIN,
-        "status_response" StatusResponse(StatusResponse<'a>) [_ = b"status_response"] PLAIN,
-        "login_start" LoginStart(LoginStart<'a>) [Serverbound = b"hello"] context.protocol,
-        "encryption_request" EncryptionRequest(EncryptionRequest<'a>) [Clientbound = b"hello"] context.protocol,
-        "encryption_response" EncryptionResponse(EncryptionResponse<'a>) [_ = b"key"] PLAIN,
-        "set_compression" SetCompression(SetCompression) [_ = b"login_compression"] PLAIN,
-        "login_query" LoginQuery(LoginQuery<'a>) [_ = b"custom_query"] PLAIN,
-        "login_answer" LoginAnswer(LoginAnswer<'a>) [_ = b"custom_query_answer"] PLAIN,
-        "login_success" LoginSuccess(LoginSuccess<'a>) [_ = b"login_finished"] context.protocol,
-        "cookie_request" CookieRequest(CookieRequest<'a>) [_ = b"cookie_request"] PLAIN,
-        "cookie_response" CookieResponse(CookieResponse<'a>) [_ = b"cookie_response"] PLAIN,
-        // Login's is the same in every protocol, so a client of any can be turned away.
-        "disconnect" Disconnect(Disconnect<'a>) [_ = b"login_disconnect", _ = b"disconnect"]
-            Some((context.protocol.unwrap_or(Protocol::LATEST), context.state)),
-        "custom_payload" CustomPayload(CustomPayload<'a>) [_ = b"custom_payload"]
-            context.protocol.map(|protocol| DataLimit::of(context.direction, protocol)),
+    "handshake" Handshake(Handshake<'a>) [_ = b"intention"] PLAIN,
+    "status_request" StatusRequest(StatusRequest) [_ = b"status_request"] PLAIN,
+    "status_response" StatusResponse(StatusResponse<'a>) [_ = b"status_response"] PLAIN,
+    "login_start" LoginStart(LoginStart<'a>) [Serverbound = b"hello"] context.protocol,
+    "encryption_request" EncryptionRequest(EncryptionRequest<'a>) [Clientbound = b"hello"] context.protocol,
+    "encryption_response" EncryptionResponse(EncryptionResponse<'a>) [_ = b"key"] PLAIN,
+    "set_compression" SetCompression(SetCompression) [_ = b"login_compression"] PLAIN,
+    "login_query" LoginQuery(LoginQuery<'a>) [_ = b"custom_query"] PLAIN,
+    "login_answer" LoginAnswer(LoginAnswer<'a>) [_ = b"custom_query_answer"] PLAIN,
+    "login_success" LoginSuccess(LoginSuccess<'a>) [_ = b"login_finished"] context.protocol,
+    "login_acknowledged" LoginAcknowledged(LoginAcknowledged) [_ = b"login_acknowledged"] PLAIN,
+    "cookie_request" CookieRequest(CookieRequest<'a>) [_ = b"cookie_request"] PLAIN,
+    "cookie_response" CookieResponse(CookieResponse<'a>) [_ = b"cookie_response"] PLAIN,
+    // Login's is the same in every protocol, so a client of any can be turned away.
+    "disconnect" Disconnect(Disconnect<'a>) [_ = b"login_disconnect", _ = b"disconnect"]
+        Some((context.protocol.unwrap_or(Protocol::LATEST), context.state)),
+    "custom_payload" CustomPayload(CustomPayload<'a>) [_ = b"custom_payload"]
+        context.protocol.map(|protocol| DataLimit::of(context.direction, protocol)),
 
-        "spawn_entity" SpawnEntity(SpawnEntity) [_ = b"add_entity"] context.protocol,
-        "entity_data" EntityData(EntityData<'a>) [_ = b"set_entity_data"] context.sizing(),
-        "set_passengers" SetPassengers(SetPassengers<'a>) [_ = b"set_passengers"] PLAIN,
-        "remove_entities" RemoveEntities(RemoveEntities<'a>) [_ = b"remove_entities"] PLAIN,
-        "block_entity_data" BlockEntityData(BlockEntityData<'a>) [_ = b"block_entity_data"] context.protocol,
-        "chunk_data" ChunkData(ChunkData<'a>) [_ = b"level_chunk_with_light"] context.protocol,
-    }
-    passed {
-        /// The client leaves login for configuration. Empty.
-        "login_acknowledged" LoginAcknowledged [_ = b"login_acknowledged"],
-        /// Its sender leaves configuration for play. Empty.
-        "finish_configuration" FinishConfiguration [_ = b"finish_configuration"],
-        /// The server leaves play for configuration. Empty.
-        "start_configuration" StartConfiguration [_ = b"start_configuration"],
-        /// The client follows it there. Empty.
-        "acknowledge_configuration" AcknowledgeConfiguration [_ = b"configuration_acknowledged"],
-        /// Opens or closes a run of packets that the client applies in one tick. Empty.
-        "bundle_delimiter" BundleDelimiter [_ = b"bundle_delimiter"],
-        /// The player enters a world, which the game calls Login.
-        "join" Join [_ = b"login"],
-        /// The player is reborn or changes dimension.
-        "respawn" Respawn [_ = b"respawn"],
-    }
+    "client_information" ClientInformation(ClientInformation<'a>) [_ = b"client_information"] context.protocol,
+    "known_packs" KnownPacks(KnownPacks<'a>) [_ = b"select_known_packs"] PLAIN,
+    "registry_data" RegistryData(RegistryData<'a>) [_ = b"registry_data"] context.protocol,
+    "resource_pack" ResourcePack(ResourcePack<'a>) [Clientbound = b"resource_pack", _ = b"resource_pack_push"] context.protocol,
+    "resource_pack_response" ResourcePackResponse(ResourcePackResponse) [Serverbound = b"resource_pack"] context.protocol,
+    "code_of_conduct" CodeOfConduct(CodeOfConduct<'a>) [_ = b"code_of_conduct"] PLAIN,
+    "accept_code_of_conduct" AcceptCodeOfConduct(AcceptCodeOfConduct) [_ = b"accept_code_of_conduct"] PLAIN,
+    "finish_configuration" FinishConfiguration(FinishConfiguration) [_ = b"finish_configuration"] PLAIN,
+    "start_configuration" StartConfiguration(StartConfiguration) [_ = b"start_configuration"] PLAIN,
+    "acknowledge_configuration" AcknowledgeConfiguration(AcknowledgeConfiguration) [_ = b"configuration_acknowledged"] PLAIN,
+
+    "keep_alive" KeepAlive(KeepAlive) [_ = b"keep_alive"] PLAIN,
+    "ping" Ping(Ping) [_ = b"ping"] PLAIN,
+    "pong" Pong(Pong) [_ = b"pong"] PLAIN,
+    "ping_request" PingRequest(PingRequest) [_ = b"ping_request"] PLAIN,
+    "ping_response" PingResponse(PingResponse) [_ = b"pong_response"] PLAIN,
+    "chunk_batch_finished" ChunkBatchFinished(ChunkBatchFinished) [_ = b"chunk_batch_finished"] PLAIN,
+    "chunk_batch_received" ChunkBatchReceived(ChunkBatchReceived) [_ = b"chunk_batch_received"] PLAIN,
+    "player_position" PlayerPosition(PlayerPosition) [_ = b"player_position"] context.protocol,
+    "accept_teleport" AcceptTeleport(AcceptTeleport) [_ = b"accept_teleportation"] context.protocol,
+    "join" Join(Join<'a>) [_ = b"login"] context.protocol,
+    "respawn" Respawn(Respawn<'a>) [_ = b"respawn"] context.protocol,
+    "bundle_delimiter" BundleDelimiter(BundleDelimiter) [_ = b"bundle_delimiter"] PLAIN,
+    "player_info" PlayerInfo(PlayerInfo<'a>) [_ = b"player_info_update"] context.protocol,
+    "remove_players" RemovePlayers(RemovePlayers<'a>) [_ = b"player_info_remove"] PLAIN,
+
+    "spawn_entity" SpawnEntity(SpawnEntity) [_ = b"add_entity"] context.protocol,
+    "spawn_orb" SpawnOrb(SpawnOrb) [_ = b"add_experience_orb"] PLAIN,
+    "spawn_player" SpawnPlayer(SpawnPlayer) [_ = b"add_player"] PLAIN,
+    "move_entity" MoveEntity(MoveEntity<'a>) [_ = b"move_entity_pos"] context.protocol,
+    "move_rotate_entity" MoveRotateEntity(MoveRotateEntity<'a>) [_ = b"move_entity_pos_rot"] context.protocol,
+    "rotate_entity" RotateEntity(RotateEntity) [_ = b"move_entity_rot"] context.protocol,
+    "rotate_head" RotateHead(RotateHead) [_ = b"rotate_head"] PLAIN,
+    "teleport_entity" TeleportEntity(TeleportEntity) [_ = b"teleport_entity"] context.protocol,
+    "sync_position" SyncPosition(SyncPosition<'a>) [_ = b"entity_position_sync"] context.protocol,
+    "move_minecart" MoveMinecart(MoveMinecart<'a>) [_ = b"move_minecart_along_track"] PLAIN,
+    "set_velocity" SetVelocity(SetVelocity) [_ = b"set_entity_motion"] context.protocol,
+    "entity_data" EntityData(EntityData<'a>) [_ = b"set_entity_data"] context.sizing(),
+    "set_equipment" SetEquipment(SetEquipment<'a>) [_ = b"set_equipment"] context.sizing(),
+    "update_attributes" UpdateAttributes(UpdateAttributes<'a>) [_ = b"update_attributes"] context.protocol,
+    "set_passengers" SetPassengers(SetPassengers<'a>) [_ = b"set_passengers"] PLAIN,
+    "set_leash" SetLeash(SetLeash) [_ = b"set_entity_link"] PLAIN,
+    "entity_event" EntityEvent(EntityEvent) [_ = b"entity_event"] PLAIN,
+    "animate" Animate(Animate) [_ = b"animate"] context.protocol,
+    "swing" Swing(Swing) [_ = b"swing_animation"] PLAIN,
+    "damage_event" DamageEvent(DamageEvent) [_ = b"damage_event"] PLAIN,
+    "hurt_animation" HurtAnimation(HurtAnimation) [_ = b"hurt_animation"] PLAIN,
+    "take_item" TakeItem(TakeItem) [_ = b"take_item_entity"] PLAIN,
+    "remove_entities" RemoveEntities(RemoveEntities<'a>) [_ = b"remove_entities"] PLAIN,
+
+    "block_entity_data" BlockEntityData(BlockEntityData<'a>) [_ = b"block_entity_data"] context.protocol,
+    "chunk_data" ChunkData(ChunkData<'a>) [_ = b"level_chunk_with_light"] context.protocol,
+    "forget_chunk" ForgetChunk(ForgetChunk) [_ = b"forget_level_chunk"] context.protocol,
+    "block_update" BlockUpdate(BlockUpdate) [_ = b"block_update"] PLAIN,
+    "section_update" SectionUpdate(SectionUpdate<'a>) [_ = b"section_blocks_update"] PLAIN,
 }
 
 impl fmt::Display for Kind {

@@ -10,32 +10,34 @@
 //! read from the game's code and from other implementations. No game was run.
 
 mod block_entity;
+mod block_update;
 mod bound;
 mod chunk;
 #[cfg(all(feature = "tokio", feature = "zlib"))]
 mod codec;
 #[cfg(feature = "zlib")]
 mod connection;
+mod entity;
 pub mod entity_data;
 mod follower;
 mod forms;
 #[cfg(feature = "zlib")]
 pub mod frame;
 pub mod item;
+mod key;
 mod layouts;
-mod lifetime;
-mod login;
 mod message;
-mod motion;
 mod packet;
 mod payload;
+mod session;
 mod sizing;
 pub mod text;
 mod units;
 mod version;
 
 pub use block_entity::BlockEntityData;
-pub use chunk::{ChunkBlockEntity, ChunkData};
+pub use block_update::{BlockUpdate, PackedBlock, SectionUpdate};
+pub use chunk::{ChunkBlockEntity, ChunkData, ForgetChunk};
 #[cfg(all(feature = "tokio", feature = "zlib"))]
 pub use codec::{Codec, OwnedPacket};
 #[cfg(feature = "zlib")]
@@ -43,14 +45,10 @@ pub use connection::{Connection, is_legacy_ping};
 pub use entity_data::{EntityData, Modern};
 pub use follower::{Follower, State};
 pub use item::ItemStack;
-pub use lifetime::{RemoveEntities, SetPassengers, SpawnEntity};
-pub use login::{
-    CookieRequest, CookieResponse, Disconnect, EncryptionRequest, EncryptionResponse, Handshake,
-    Intent, LoginAnswer, LoginQuery, LoginStart, LoginSuccess, Property, SetCompression,
-    StatusResponse,
-};
+pub use key::RegistryKey;
+pub use entity::*;
+pub use session::*;
 pub use message::{Kind, Message};
-pub use motion::{Angle, Motion, PackedVelocity};
 pub use packet::Packet;
 pub use payload::{CustomPayload, DataLimit, Discriminator, ForgeMessage};
 pub use sizing::{Opaque, Sizer, Sizing};

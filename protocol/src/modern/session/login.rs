@@ -2,15 +2,15 @@
 
 use alloc::borrow::Cow;
 
-use super::forms::{FlaggedIf, Implied};
-use super::units::STRING;
-use super::{Component, Feature, Protocol, State, Uuid};
+use crate::modern::forms::{Implied, Maybe};
+use crate::modern::units::STRING;
+use crate::modern::{Component, Feature, Protocol, State, Uuid};
 use crate::wire::{
     AtMost, Blob, Counted, Flagged, Identifier, IdentifierRules, List, Rest, Utf8, VarInt,
 };
 use crate::{ErrorKind, Layout, model};
 
-const PLAYER_NAME: Utf8 = Utf8::at_most(16);
+pub(super) const PLAYER_NAME: Utf8 = Utf8::at_most(16);
 const QUERY_DATA: AtMost<Rest> = AtMost(1_048_576, Rest);
 
 /// The first packet of a connection.
@@ -43,6 +43,11 @@ impl Intent {
     pub const TRANSFER: Self = Self(3);
 }
 
+/// The client asks for a [`StatusResponse`].
+#[model]
+#[derive(Copy, Layout)]
+pub struct StatusRequest;
+
 /// What a server shows in the list.
 #[model]
 #[derive(Layout)]
@@ -61,7 +66,7 @@ pub struct LoginStart<'a> {
     #[wire(form = PLAYER_NAME)]
     pub name: Cow<'a, str>,
     /// The player's UUID. Only protocol 763 may leave it out.
-    #[wire(form = FlaggedIf(!protocol.has(Feature::LOGIN_UUID), ()))]
+    #[wire(form = Maybe::flagged_or_present(!protocol.has(Feature::LOGIN_UUID), ()))]
     pub uuid: Option<Uuid>,
 }
 
@@ -155,6 +160,11 @@ pub struct LoginSuccess<'a> {
     #[wire(form = Implied::unless(protocol.has(Feature::SESSION_ID), Uuid::default()))]
     pub session_id: Uuid,
 }
+
+/// The client leaves login for configuration. From protocol 764.
+#[model]
+#[derive(Copy, Layout)]
+pub struct LoginAcknowledged;
 
 /// A part of a player's profile.
 #[model]

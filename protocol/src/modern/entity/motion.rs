@@ -1,8 +1,39 @@
-//! An entity's angles, and its velocity in its two encodings.
+//! An entity's position and angles, and its velocity in its two encodings.
 
-use super::{Feature, Protocol};
-use crate::wire::{Parsed, Sink, Trace, VarInt, Velocity, Verdict};
+use crate::modern::{Feature, Protocol};
+use crate::wire::{Double, EntityId, Parsed, Sink, Trace, VarInt, Velocity, Verdict};
 use crate::{ErrorKind, Layout, model};
+
+/// A position in blocks, or a velocity in blocks a tick. It converts to and from `[f64; 3]`.
+#[model]
+#[derive(Copy, Default, Layout)]
+pub struct Vec3 {
+    /// East.
+    pub x: Double,
+    /// Up.
+    pub y: Double,
+    /// South.
+    pub z: Double,
+}
+
+impl Vec3 {
+    /// The origin, or rest.
+    pub const ZERO: Self = Self { x: Double(0.0), y: Double(0.0), z: Double(0.0) };
+}
+
+impl From<[f64; 3]> for Vec3 {
+    #[inline]
+    fn from([x, y, z]: [f64; 3]) -> Self {
+        Self { x: Double(x), y: Double(y), z: Double(z) }
+    }
+}
+
+impl From<Vec3> for [f64; 3] {
+    #[inline]
+    fn from(Vec3 { x, y, z }: Vec3) -> Self {
+        [x.0, y.0, z.0]
+    }
+}
 
 /// An angle in 1/256 turn. It rounds down, where [Beta's](crate::beta::Angle) rounds toward zero.
 #[model]
@@ -29,7 +60,20 @@ impl Angle {
     }
 }
 
-/// The velocity in a [`SpawnEntity`](super::SpawnEntity), as its protocol holds it.
+/// An entity's velocity is set.
+#[model]
+#[derive(Copy, Layout)]
+#[wire(form(protocol: Protocol))]
+pub struct SetVelocity {
+    /// The entity.
+    #[wire(form = VarInt)]
+    pub entity_id: EntityId,
+    /// See [`Motion::from_blocks_per_tick`].
+    #[wire(form = protocol)]
+    pub velocity: Motion,
+}
+
+/// A velocity, as its protocol holds it.
 #[model]
 #[derive(Copy)]
 #[cfg_attr(
