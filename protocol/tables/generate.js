@@ -91,11 +91,20 @@ function entities () {
     table('TYPES', 'EntityType', ({ lists }) => lists.entities, name => `EntityType("${name}", &[${classes[name]}])`) + tables
 }
 
+function roles () {
+  const rows = versions.map(({ lists: { entities } }) => {
+    const ids = ['player', 'item', 'experience_orb'].map(name => entities.indexOf(name))
+    const minecarts = entities.flatMap((name, id) => name.endsWith('minecart') ? [id] : [])
+    return `    Roles { ids: [${ids.join(', ')}], minecarts: &[${minecarts.join(', ')}], count: ${entities.length} },\n`
+  })
+  return `\nuse super::super::roles::Roles;\n\npub(in crate::modern) const ROLES: &[Roles] = &[\n${rows.join('')}];\n`
+}
+
 function items () {
   return `\nuse super::super::registry::{Row, row};\n${table('ITEMS', '&str', ({ lists }) => lists.items, quoted)}`
 }
 
-for (const make of [protocols, packets, layouts, entities, items]) {
+for (const make of [protocols, packets, layouts, entities, roles, items]) {
   const [file, text] = [new URL(`${make.name}.rs`, TARGET), HEADER + make()]
   if (!process.argv.includes('--check')) {
     mkdirSync(TARGET, { recursive: true })

@@ -50,6 +50,7 @@ tests! {
     a_beta_stream_may_be_split_anywhere: BETA_STREAM, 500;
     a_modern_stream_may_be_split_anywhere: MODERN_STREAM, 500;
     each_replica_agrees_with_its_model: REPLICAS, 500;
+    mirrors_converge_on_a_modern_publisher: MODERN_WORLD, 100;
     a_refusal_leaves_no_trace_in_any_machine: MACHINES, 500;
     undeclared_contents_never_reach_the_wire: DISCLOSURE, 500;
     a_tag_survives_writing_and_printing: TAGS, 500;

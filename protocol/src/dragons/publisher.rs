@@ -63,6 +63,29 @@ impl Publisher {
         self.state.offer(now, state).then_some(state)
     }
 
+    /// [`publish`](Self::publish), through the host's entity in a modern
+    /// [`Publisher`](crate::modern::Publisher). That sends the state to the host and to all who track
+    /// it, and keeps it for those who come later.
+    #[cfg(feature = "zlib")]
+    pub fn publish_to(
+        &mut self,
+        host: &mut crate::modern::EntityMut<'_>,
+        now: Tick,
+        visual: VisualState,
+        effect: EffectState,
+    ) -> Result<(), crate::modern::EntityError> {
+        const KEPT_AS: &str = "dragon morph";
+        let Some(state) = self.publish(now, visual, effect) else {
+            if self.for_new_tracker().is_none() {
+                host.forget(KEPT_AS);
+            }
+            return Ok(());
+        };
+        let (channel, data) = (MorphState::CHANNEL, state.to_vec()?.into());
+        let payload = crate::modern::CustomPayload { channel, data };
+        host.keep(KEPT_AS, |_| Some(payload.clone().into()))
+    }
+
     /// What a player who starts to track the host is sent at once. It gets no [`AbilityState`].
     pub fn for_new_tracker(&self) -> Option<&MorphState> {
         self.state.last()

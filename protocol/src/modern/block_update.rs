@@ -39,11 +39,19 @@ pub struct PackedBlock(
 impl SectionUpdate<'_> {
     /// The changes at their places in the world, so that one handler serves both packets.
     pub fn updates(&self) -> impl ExactSizeIterator<Item = BlockUpdate> {
-        let [x, z, y] = [self.section >> 42, self.section << 22 >> 42, self.section << 44 >> 44];
+        let [x, z, y] = [
+            self.section >> 42,
+            self.section << 22 >> 42,
+            self.section << 44 >> 44,
+        ];
         self.blocks.iter().map(move |PackedBlock(block)| {
             let axis = |section: i64, shift: u32| (section << 4 | block >> shift & 15) as i32;
             BlockUpdate {
-                position: BlockPos { x: axis(x, 8), y: axis(y, 0), z: axis(z, 4) },
+                position: BlockPos {
+                    x: axis(x, 8),
+                    y: axis(y, 0),
+                    z: axis(z, 4),
+                },
                 state: (block >> 12) as i32,
             }
         })

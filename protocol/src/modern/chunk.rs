@@ -1,7 +1,7 @@
 //! Chunk Data, read as far as is needed to find its block entities.
 
-use super::layouts::packets::{HEIGHTMAPS, LIGHT};
 use super::forms::reordered;
+use super::layouts::packets::{HEIGHTMAPS, LIGHT};
 use super::{BlockEntityData, BlockPos, Feature, Protocol, bound::Span};
 use crate::wire::nbt::{Nbt, OrEnd, Root};
 use crate::wire::{AtMost, Blob, Counted, List, VarInt, Verdict};

@@ -71,11 +71,17 @@ pub(super) struct Maybe<F> {
 
 impl<F> Maybe<F> {
     pub(super) const fn flagged_or_present(is_flagged: bool, form: F) -> Self {
-        Self { is_flagged, otherwise: When(true, form) }
+        Self {
+            is_flagged,
+            otherwise: When(true, form),
+        }
     }
 
     pub(super) const fn flagged_or_absent(is_flagged: bool, form: F) -> Self {
-        Self { is_flagged, otherwise: When(false, form) }
+        Self {
+            is_flagged,
+            otherwise: When(false, form),
+        }
     }
 }
 

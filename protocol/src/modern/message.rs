@@ -36,7 +36,8 @@ impl<'s> Context<'s> {
 pub(super) trait Body<'a> {
     const KIND: Kind;
 
-    fn encode_body(&self, out: &mut alloc::vec::Vec<u8>, context: Context<'a>) -> Result<(), Error>;
+    fn encode_body(&self, out: &mut alloc::vec::Vec<u8>, context: Context<'a>)
+    -> Result<(), Error>;
 }
 
 /// A row is our name, the type, the game's names with their direction, and the form. A form of
@@ -186,6 +187,7 @@ messages! {
     "player_info" PlayerInfo(PlayerInfo<'a>) [_ = b"player_info_update"] context.protocol,
     "remove_players" RemovePlayers(RemovePlayers<'a>) [_ = b"player_info_remove"] PLAIN,
 
+    // `is_about_entities` takes these to be in one run.
     "spawn_entity" SpawnEntity(SpawnEntity) [_ = b"add_entity"] context.protocol,
     "spawn_orb" SpawnOrb(SpawnOrb) [_ = b"add_experience_orb"] PLAIN,
     "spawn_player" SpawnPlayer(SpawnPlayer) [_ = b"add_player"] PLAIN,
@@ -215,6 +217,14 @@ messages! {
     "forget_chunk" ForgetChunk(ForgetChunk) [_ = b"forget_level_chunk"] context.protocol,
     "block_update" BlockUpdate(BlockUpdate) [_ = b"block_update"] PLAIN,
     "section_update" SectionUpdate(SectionUpdate<'a>) [_ = b"section_blocks_update"] PLAIN,
+}
+
+impl Kind {
+    /// Whether it is one of those that spawn, change or remove entities.
+    #[inline]
+    pub const fn is_about_entities(self) -> bool {
+        Self::SpawnEntity as u8 <= self as u8 && self as u8 <= Self::RemoveEntities as u8
+    }
 }
 
 impl fmt::Display for Kind {

@@ -19,6 +19,7 @@ mod codec;
 mod connection;
 mod entity;
 pub mod entity_data;
+mod error;
 mod follower;
 mod forms;
 #[cfg(feature = "zlib")]
@@ -27,8 +28,12 @@ pub mod item;
 mod key;
 mod layouts;
 mod message;
+mod mirror;
 mod packet;
 mod payload;
+#[cfg(feature = "zlib")]
+mod publisher;
+mod riding;
 mod session;
 mod sizing;
 pub mod text;
@@ -42,15 +47,19 @@ pub use chunk::{ChunkBlockEntity, ChunkData, ForgetChunk};
 pub use codec::{Codec, OwnedPacket};
 #[cfg(feature = "zlib")]
 pub use connection::{Connection, is_legacy_ping};
+pub use entity::*;
 pub use entity_data::{EntityData, Modern};
+pub use error::EntityError;
 pub use follower::{Follower, State};
 pub use item::ItemStack;
 pub use key::RegistryKey;
-pub use entity::*;
-pub use session::*;
 pub use message::{Kind, Message};
+pub use mirror::{DEFAULT_ENTITY_LIMIT, Event, MAX_BUNDLE, Mirror, Mirrored};
 pub use packet::Packet;
 pub use payload::{CustomPayload, DataLimit, Discriminator, ForgeMessage};
+#[cfg(feature = "zlib")]
+pub use publisher::{EntityMut, EntityType, MAX_PUBLISHED, Publisher, Tracking};
+pub use session::*;
 pub use sizing::{Opaque, Sizer, Sizing};
 pub use text::Component;
 pub use units::{BlockPos, Uuid};

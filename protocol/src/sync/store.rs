@@ -117,6 +117,12 @@ impl<F: Family> Store<F> {
             .map(|(entry, _)| entry)
     }
 
+    /// The marked entries, each with its latest value.
+    pub fn changed(&self) -> impl Iterator<Item = &F::Entry<'static>> {
+        let slots = self.all().iter().zip(&self.slots);
+        slots.filter_map(|(entry, state)| state.changed.then_some(entry))
+    }
+
     /// Whether [`send_changed`](Self::send_changed) has anything to give.
     #[inline]
     pub fn has_changed(&self) -> bool {

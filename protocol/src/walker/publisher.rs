@@ -5,6 +5,10 @@ use crate::modern::entity_data::{Entry, Modern, Value};
 use crate::sync::{Cadence, Cause, Refusal, Schema, Store};
 use crate::wire::{Slot, Tick};
 
+/// The slot of [`Walker::change_code`].
+#[cfg(feature = "zlib")]
+const CHANGE_CODE: u8 = 6;
+
 /// One walker's entity data on the server.
 ///
 /// An update carries only each entry's latest value, so a change code that was set and cleared
@@ -98,6 +102,32 @@ impl Publisher {
         let sent = self.store.send_changed(send)?;
         self.walker.change_code = 0;
         Ok(sent)
+    }
+
+    /// The values that it starts with, for its [`EntityType`](crate::modern::EntityType). Call it
+    /// before anything has changed.
+    #[cfg(feature = "zlib")]
+    pub fn defaults(&self) -> Store<Modern> {
+        self.store.clone()
+    }
+
+    /// Hands its values to its entity in a modern [`Publisher`](crate::modern::Publisher), which
+    /// then serves every observer. Call it before each tick.
+    #[cfg(feature = "zlib")]
+    pub fn publish(
+        &mut self,
+        entity: &mut crate::modern::EntityMut<'_>,
+    ) -> Result<(), crate::modern::EntityError> {
+        let slot = Slot(self.first.0 + CHANGE_CODE);
+        let is_handed_over =
+            entity.values().get(slot) == Some(&Value::Int(self.walker.change_code));
+        if is_handed_over && !entity.is_unsent(slot) {
+            self.walker.change_code = 0;
+        }
+        self.update_store();
+        (self.store).send_changed(|entries| {
+            (entries.iter()).try_for_each(|entry| entity.set(entry.index, &entry.value))
+        })
     }
 
     /// The entries to send to a new observer: those that differ from their defaults.

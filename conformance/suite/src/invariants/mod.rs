@@ -10,6 +10,7 @@ mod replicas;
 mod streams;
 mod tags;
 mod views;
+mod world;
 
 use std::fmt::Display;
 use std::ops::AddAssign;
@@ -48,6 +49,8 @@ invariants! {
     MODERN_STREAM "modern_stream": streams::modern::check, streams::modern::seeds;
     /// Each replica agrees with a plain model over good, damaged and stale updates.
     REPLICAS "replicas": replicas::check, noise;
+    /// The mirrors of viewers on mixed protocols converge on what a modern publisher is told.
+    MODERN_WORLD "modern_world": world::check, noise;
     /// An action that any machine refuses leaves no trace in it.
     MACHINES "machines": machines::check, machines::seeds;
     /// An EnderFall publisher's bytes do not depend on undeclared slots and tanks.

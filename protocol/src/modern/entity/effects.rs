@@ -62,7 +62,8 @@ impl Animation {
 impl<'a> Layout<'a, Protocol> for Animation {
     #[inline]
     fn parse(input: &'a [u8], protocol: Protocol, trace: &mut impl Trace) -> Parsed<'a, Self> {
-        u8::parse(input, (), trace).map(|(rest, number)| (rest, Self::from_number(number, protocol)))
+        u8::parse(input, (), trace)
+            .map(|(rest, number)| (rest, Self::from_number(number, protocol)))
     }
 
     fn write(&self, out: &mut impl Sink, protocol: Protocol) -> Verdict {
@@ -119,7 +120,10 @@ impl<'a> Layout<'a, PlusOne> for Option<EntityId> {
     #[inline]
     fn parse(input: &'a [u8], _: PlusOne, trace: &mut impl Trace) -> Parsed<'a, Self> {
         let (rest, number) = i32::parse(input, VarInt, trace)?;
-        Ok((rest, (number != 0).then_some(EntityId(number.wrapping_sub(1)))))
+        Ok((
+            rest,
+            (number != 0).then_some(EntityId(number.wrapping_sub(1))),
+        ))
     }
 
     fn write(&self, out: &mut impl Sink, _: PlusOne) -> Verdict {

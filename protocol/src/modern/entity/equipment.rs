@@ -107,7 +107,13 @@ impl<'a, F: Into<Sizing<'a>> + Copy> Layout<'a, F> for SetEquipment<'a> {
             let checked = &list[..list.len() - rest.len()];
             Ok((rest, List::from_checked(checked, count, sizing)?))
         })?;
-        Ok((rest, Self { entity_id, equipment }))
+        Ok((
+            rest,
+            Self {
+                entity_id,
+                equipment,
+            },
+        ))
     }
 
     fn write(&self, out: &mut impl Sink, form: F) -> Verdict {

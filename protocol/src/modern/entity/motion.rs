@@ -18,13 +18,21 @@ pub struct Vec3 {
 
 impl Vec3 {
     /// The origin, or rest.
-    pub const ZERO: Self = Self { x: Double(0.0), y: Double(0.0), z: Double(0.0) };
+    pub const ZERO: Self = Self {
+        x: Double(0.0),
+        y: Double(0.0),
+        z: Double(0.0),
+    };
 }
 
 impl From<[f64; 3]> for Vec3 {
     #[inline]
     fn from([x, y, z]: [f64; 3]) -> Self {
-        Self { x: Double(x), y: Double(y), z: Double(z) }
+        Self {
+            x: Double(x),
+            y: Double(y),
+            z: Double(z),
+        }
     }
 }
 
@@ -98,6 +106,15 @@ impl Motion {
         }
     }
 
+    /// Passes a velocity that every protocol can send.
+    #[inline]
+    pub(in crate::modern) fn check(velocity: [f64; 3]) -> Verdict {
+        let fits = velocity
+            .iter()
+            .all(|axis| axis.abs() <= LARGEST_SCALE as f64);
+        ErrorKind::ensure(fits, "a velocity is NaN or too great to pack")
+    }
+
     /// What the receiver takes x, y and z for.
     pub fn to_blocks_per_tick(self) -> [f64; 3] {
         match self {
@@ -131,10 +148,7 @@ const MORE_SCALE: u64 = 4;
 
 impl PackedVelocity {
     fn pack(velocity: [f64; 3]) -> Result<Option<Self>, ErrorKind> {
-        let fits = velocity
-            .iter()
-            .all(|axis| axis.abs() <= LARGEST_SCALE as f64);
-        ErrorKind::ensure(fits, "a velocity is NaN or too great to pack")?;
+        Motion::check(velocity)?;
         let fastest = velocity.iter().fold(0.0, |most, axis| axis.abs().max(most));
         if fastest < 1.0 / FULL_FIELD {
             return Ok(None);

@@ -39,7 +39,11 @@ impl Delta {
             0 => base,
             _ => Self::steps(base).wrapping_add(delta.into()) as f64 / Self::PER_BLOCK,
         };
-        [axis(base[0], self.x), axis(base[1], self.y), axis(base[2], self.z)]
+        [
+            axis(base[0], self.x),
+            axis(base[1], self.y),
+            axis(base[2], self.z),
+        ]
     }
 
     /// Java's `Math.round`, under which a tie goes up, also below zero.
@@ -65,7 +69,10 @@ pub struct Step {
 
 /// The way that a move takes. In JSON it is the delta, or an array of steps.
 #[model]
-#[cfg_attr(feature = "serde", serde(untagged, expecting = "expected {x, y, z} or an array of steps"))]
+#[cfg_attr(
+    feature = "serde",
+    serde(untagged, expecting = "expected {x, y, z} or an array of steps")
+)]
 pub enum Path<'a> {
     /// In one line.
     Straight(Delta),

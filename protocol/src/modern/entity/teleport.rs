@@ -111,7 +111,10 @@ pub struct SyncPosition<'a> {
 
 /// The way to a position. In JSON it is the position, or an array of waypoints.
 #[model]
-#[cfg_attr(feature = "serde", serde(untagged, expecting = "expected {x, y, z} or an array of waypoints"))]
+#[cfg_attr(
+    feature = "serde",
+    serde(untagged, expecting = "expected {x, y, z} or an array of waypoints")
+)]
 pub enum Route<'a> {
     /// In one line.
     Straight(Vec3),

@@ -20,6 +20,7 @@
 
 mod builder;
 mod common;
+mod count;
 mod saved;
 mod tag;
 

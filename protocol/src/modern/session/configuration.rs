@@ -6,7 +6,7 @@ use crate::modern::forms::Implied;
 use crate::modern::units::STRING;
 use crate::modern::{Component, Feature, Protocol, Uuid};
 use crate::wire::nbt::{Nbt, Root};
-use crate::wire::{Counted, Flagged, Identifier, IdentifierRules, List, Utf8, VarInt, When};
+use crate::wire::{Flagged, Identifier, IdentifierRules, List, Utf8, VarInt, When};
 use crate::{Layout, model};
 
 /// The client's options. It may come in play too, and in protocol 763 only there.
@@ -86,26 +86,25 @@ pub struct KnownPack<'a> {
 #[wire(form(protocol: Protocol))]
 pub struct RegistryData<'a> {
     /// In protocols 764 and 765: all the registries, as one compound.
-    #[wire(form = When(!protocol.has(Feature::REGISTRY_IDS), Root::from(protocol)))]
+    #[wire(form = When(!protocol.has(Feature::REGISTRY_IDS), Root::NAMELESS))]
     pub all: Option<Nbt<'a>>,
     /// Later: one registry's name.
     #[wire(form = When(protocol.has(Feature::REGISTRY_IDS), IdentifierRules::Game))]
     pub registry: Option<Identifier<'a>>,
     /// And its entries.
-    #[wire(form = When(protocol.has(Feature::REGISTRY_IDS), Counted(VarInt, protocol)))]
-    pub entries: Option<List<'a, RegistryEntry<'a>, Protocol>>,
+    #[wire(form = When(protocol.has(Feature::REGISTRY_IDS), VarInt))]
+    pub entries: Option<List<'a, RegistryEntry<'a>>>,
 }
 
 /// An entry of [`RegistryData`].
 #[model]
 #[derive(Layout)]
-#[wire(form(protocol: Protocol))]
 pub struct RegistryEntry<'a> {
     /// Its name.
     #[wire(form = IdentifierRules::Game)]
     pub name: Identifier<'a>,
     /// Its contents, unless a known pack has them.
-    #[wire(form = Flagged(Root::from(protocol).of_any_type()))]
+    #[wire(form = Flagged(Root::NAMELESS_ANY))]
     pub data: Option<Nbt<'a>>,
 }
 

@@ -50,7 +50,10 @@ bitflags::bitflags! {
 impl PlayerParts {
     /// The game passes over the bits that it lacks.
     fn known_to(mut self, protocol: Protocol) -> Self {
-        for (part, feature) in [(Self::ORDER, Feature::LIST_ORDER), (Self::HAT, Feature::LIST_HAT)] {
+        for (part, feature) in [
+            (Self::ORDER, Feature::LIST_ORDER),
+            (Self::HAT, Feature::LIST_HAT),
+        ] {
             self.set(part, self.contains(part) && protocol.has(feature));
         }
         self

@@ -25,9 +25,17 @@ impl<'a> Packet<'a> {
             Clientbound => matches!(
                 self.kind,
                 Some(
-                    K::KeepAlive | K::Ping | K::LoginQuery | K::CookieRequest | K::LoginSuccess
-                        | K::KnownPacks | K::ResourcePack | K::FinishConfiguration
-                        | K::StartConfiguration | K::ChunkBatchFinished | K::PlayerPosition
+                    K::KeepAlive
+                        | K::Ping
+                        | K::LoginQuery
+                        | K::CookieRequest
+                        | K::LoginSuccess
+                        | K::KnownPacks
+                        | K::ResourcePack
+                        | K::FinishConfiguration
+                        | K::StartConfiguration
+                        | K::ChunkBatchFinished
+                        | K::PlayerPosition
                 )
             ),
         };
@@ -35,7 +43,9 @@ impl<'a> Packet<'a> {
             return Ok(None);
         }
         let protocol = self.protocol.unwrap_or(Protocol::LATEST);
-        Ok(self.message()?.and_then(|message| answer(message, protocol)))
+        Ok(self
+            .message()?
+            .and_then(|message| answer(message, protocol)))
     }
 }
 
@@ -44,13 +54,26 @@ fn answer(message: Message<'_>, protocol: Protocol) -> Option<Message<'_>> {
         Message::KeepAlive(_) | Message::FinishConfiguration(_) => message,
         Message::Ping(Ping { id }) => Pong { id }.into(),
         Message::PingRequest(PingRequest { time }) => PingResponse { time }.into(),
-        Message::LoginQuery(LoginQuery { transaction, .. }) => LoginAnswer { transaction, data: None }.into(),
+        Message::LoginQuery(LoginQuery { transaction, .. }) => LoginAnswer {
+            transaction,
+            data: None,
+        }
+        .into(),
         Message::CookieRequest(CookieRequest { key }) => CookieResponse { key, data: None }.into(),
-        Message::LoginSuccess(_) if protocol.has(Feature::CONFIGURATION) => LoginAcknowledged.into(),
+        Message::LoginSuccess(_) if protocol.has(Feature::CONFIGURATION) => {
+            LoginAcknowledged.into()
+        }
         Message::KnownPacks(_) => KnownPacks::default().into(),
-        Message::ResourcePack(ResourcePack { uuid, .. }) => ResourcePackResponse { uuid, outcome: DECLINED }.into(),
+        Message::ResourcePack(ResourcePack { uuid, .. }) => ResourcePackResponse {
+            uuid,
+            outcome: DECLINED,
+        }
+        .into(),
         Message::StartConfiguration(_) => AcknowledgeConfiguration.into(),
-        Message::ChunkBatchFinished(_) => ChunkBatchReceived { chunks_per_tick: Float(CHUNKS_PER_TICK) }.into(),
+        Message::ChunkBatchFinished(_) => ChunkBatchReceived {
+            chunks_per_tick: Float(CHUNKS_PER_TICK),
+        }
+        .into(),
         Message::PlayerPosition(teleport) => accept(&teleport, protocol)?.into(),
         _ => return None,
     })

@@ -10,16 +10,19 @@ mod generated {
     pub(super) mod items;
     pub(super) mod layouts;
     pub(super) mod packets;
+    pub(super) mod roles;
 }
 #[cfg(feature = "names")]
 mod names;
 mod packet_ids;
 mod registry;
+mod roles;
 
 use core::fmt;
 
 pub use feature::Feature;
 pub(super) use packet_ids::PacketIds;
+pub(super) use roles::Role;
 
 use self::generated::layouts;
 use self::registry::registries;

@@ -59,6 +59,8 @@ struct Entity<E> {
 struct Viewer<V> {
     state: V,
     seat: Seat,
+    /// The set of that one seat.
+    alone: Seats,
     distance: u16,
     place: Place,
     reviewed_at: Place,
@@ -84,6 +86,14 @@ impl<E: Tracked> World<E> {
     /// Whether an entity or a viewer has this id.
     pub(crate) fn contains(&self, id: EntityId) -> bool {
         self.entities.contains(id) || self.viewers.contains(id)
+    }
+
+    pub(crate) fn has_viewer(&self, player: EntityId) -> bool {
+        self.viewers.contains(player)
+    }
+
+    pub(crate) fn get(&self, id: EntityId) -> Option<&E> {
+        Some(&self.entities.get(id)?.state)
     }
 
     /// Adds an entity under an id that no other has. `make` is given the number of its first tick.
@@ -126,9 +136,12 @@ impl<E: Tracked> World<E> {
         distance: u16,
         state: E::Viewer,
     ) {
+        let (seat, mut alone) = (self.outbox.take_seat(player, lane), Seats::default());
+        alone.toggle(seat);
         let viewer = Viewer {
             state,
-            seat: self.outbox.take_seat(player, lane),
+            seat,
+            alone,
             distance,
             place,
             reviewed_at: place,
@@ -261,6 +274,31 @@ impl<E: Tracked> World<E> {
         self.outbox.post(&seeing, write);
     }
 
+    /// Has `write` post to the viewer whose own entity has this id.
+    pub(crate) fn post_to_itself(
+        &mut self,
+        id: EntityId,
+        write: impl FnOnce(&E, &mut Post<'_, E::Lane>),
+    ) {
+        if let (Some(entity), Some(viewer)) = (self.entities.get(id), self.viewers.get(id)) {
+            (self.outbox).post(&viewer.alone, |out| write(&entity.state, out));
+        }
+    }
+
+    /// Has `write` post to those that see the entity `id`, and to the viewer `id`.
+    pub(crate) fn post_to_all_and_itself(
+        &mut self,
+        id: EntityId,
+        write: impl FnOnce(&mut Post<'_, E::Lane>),
+    ) {
+        let mut seats = Seats::default();
+        seats.extend(
+            self.seats_of(id)
+                .chain(self.viewers.get(id).map(|viewer| viewer.seat)),
+        );
+        self.outbox.post(&seats, write);
+    }
+
     /// Ends the tick. Calls `deliver` for each viewer that has packets, by lane and ascending id.
     pub(crate) fn deliver(&mut self, deliver: impl FnMut(EntityId, Delivery<'_>)) {
         self.agenda.end_tick();
@@ -312,7 +350,6 @@ impl<E: Tracked> Entity<E> {
     }
 }
 
-/// Beta's publisher has square ranges, one distance for all viewers and one lane. These are the rest.
 #[cfg(test)]
 mod tests {
     use alloc::{collections::BTreeMap, vec};

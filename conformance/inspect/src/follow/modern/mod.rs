@@ -51,7 +51,8 @@ impl<'r> Modern<'r> {
             entities,
             warnings,
         } = self;
-        let body = Body::open(packet, mods.registry);
+        let mut body = Body::open(packet, mods.registry);
+        let unread = body.take_if(|body| body.value.is_err() && !is_judged(packet.kind));
         let (mut channel, mut remark, mut blocks, mut payloads) =
             (None, None, Vec::new(), Vec::new());
         if let Some(
@@ -82,6 +83,12 @@ impl<'r> Modern<'r> {
                 _ => warnings.check_floats(value.kind().name(), body),
             }
         }
+        if let Some(Body {
+            value: Err(error), ..
+        }) = unread
+        {
+            remark = Some(format!("not as the unmodded game has it: {error}"));
+        }
         payloads.extend(
             blocks
                 .iter()
@@ -103,4 +110,12 @@ impl<'r> Modern<'r> {
         };
         warnings.emit(&event, out);
     }
+}
+
+/// The other packets are read only to follow the connection, and mods and proxies extend them.
+fn is_judged(kind: Option<Kind>) -> bool {
+    use Kind::{BlockEntityData, ChunkData, CustomPayload};
+    kind.is_some_and(|kind| {
+        kind.is_about_entities() || matches!(kind, BlockEntityData | ChunkData | CustomPayload)
+    })
 }

@@ -3,14 +3,11 @@
 mod connection;
 mod frame;
 mod item_stack;
+mod mirror;
 
 use std::collections::BTreeMap;
 
-use mobwire::modern::{
-    BlockEntityData, ChunkData, CustomPayload, DataLimit, Discriminator, EntityData, ForgeMessage,
-    Handshake, Kind, Modern, Opaque, Protocol, RemoveEntities, SetPassengers, Sizer, Sizing,
-    SpawnEntity,
-};
+use mobwire::modern::*;
 use mobwire::wire::nbt::Nbt;
 use mobwire::{Decode, sync::Replica};
 use serde::{Deserialize, Serialize};
@@ -25,16 +22,6 @@ pub(super) fn rows() -> Vec<Row> {
             let (protocol, sizer) = (protocol(context)?, sizer(context)?);
             Ok(codec!(item_stack::Stack, (protocol, &sizer as &Sizer<'_>)))
         }),
-        Row::codec("modern/block-entity-data", |context| {
-            let protocol = protocol(context)?;
-            Ok(codec!(BlockEntityData, protocol))
-        })
-        .in_packet(Kind::BlockEntityData),
-        Row::codec("modern/chunk-data", |context| {
-            let protocol = protocol(context)?;
-            Ok(codec!(ChunkData, protocol))
-        })
-        .in_packet(Kind::ChunkData),
         Row::codec("modern/chunk-block-entities", |context| {
             let protocol = protocol(context)?;
             Ok(Codec::new(move |call| call.on_part(protocol, placed)))
@@ -52,16 +39,6 @@ pub(super) fn rows() -> Vec<Row> {
             Ok(codec!(ForgeMessage, width))
         })
         .opaque(),
-        Row::codec("modern/spawn-entity", |context| {
-            let protocol = protocol(context)?;
-            Ok(codec!(SpawnEntity, protocol))
-        })
-        .in_packet(Kind::SpawnEntity),
-        Row::codec("modern/remove-entities", |_| Ok(codec!(RemoveEntities)))
-            .in_packet(Kind::RemoveEntities),
-        Row::codec("modern/set-passengers", |_| Ok(codec!(SetPassengers)))
-            .in_packet(Kind::SetPassengers),
-        Row::codec("modern/handshake", |_| Ok(codec!(Handshake))).in_packet(Kind::Handshake),
         Row::codec("modern/frame", |context| {
             let reader = frame::Reader::new(context)?;
             Ok(codec!(frame::Framed, reader))
@@ -70,7 +47,68 @@ pub(super) fn rows() -> Vec<Row> {
         Row::machine::<connection::Followed>("modern/connection"),
         Row::machine::<Observer<Protocol>>("modern/replica"),
         Row::machine::<Authority<Protocol>>("modern/store"),
+        Row::machine::<mirror::Client>("modern/mirror"),
+        Row::codec("modern/set-equipment", |context| {
+            let (sizing, sizer) = (Sizing::new(protocol(context)?), sizer(context)?);
+            Ok(codec!(SetEquipment, sizing.with_sizer(&sizer)))
+        })
+        .in_packet(Kind::SetEquipment),
     ]
+    .into_iter()
+    .chain(packets())
+    .collect()
+}
+
+/// The rows of packets whose form is the protocol, and of those that are the same in all.
+macro_rules! packets {
+    ($($name:literal $kind:ident)*; $($plain_name:literal $plain:ident)*) => {
+        fn packets() -> impl Iterator<Item = Row> {
+            let rows = [
+                $(Row::codec($name, |context| {
+                    let protocol = protocol(context)?;
+                    Ok(codec!($kind, protocol))
+                }).in_packet(Kind::$kind),)*
+                $(Row::codec($plain_name, |_| Ok(codec!($plain))).in_packet(Kind::$plain),)*
+            ];
+            rows.into_iter()
+        }
+    };
+}
+
+packets! {
+    "modern/animate" Animate
+    "modern/block-entity-data" BlockEntityData
+    "modern/chunk-data" ChunkData
+    "modern/forget-chunk" ForgetChunk
+    "modern/join" Join
+    "modern/login-start" LoginStart
+    "modern/login-success" LoginSuccess
+    "modern/move-entity" MoveEntity
+    "modern/move-rotate-entity" MoveRotateEntity
+    "modern/player-info" PlayerInfo
+    "modern/player-position" PlayerPosition
+    "modern/registry-data" RegistryData
+    "modern/respawn" Respawn
+    "modern/rotate-entity" RotateEntity
+    "modern/set-velocity" SetVelocity
+    "modern/spawn-entity" SpawnEntity
+    "modern/sync-position" SyncPosition
+    "modern/teleport-entity" TeleportEntity
+    "modern/update-attributes" UpdateAttributes
+    ;
+    "modern/damage-event" DamageEvent
+    "modern/entity-event" EntityEvent
+    "modern/handshake" Handshake
+    "modern/hurt-animation" HurtAnimation
+    "modern/move-minecart" MoveMinecart
+    "modern/remove-entities" RemoveEntities
+    "modern/rotate-head" RotateHead
+    "modern/set-leash" SetLeash
+    "modern/set-passengers" SetPassengers
+    "modern/spawn-orb" SpawnOrb
+    "modern/spawn-player" SpawnPlayer
+    "modern/swing" Swing
+    "modern/take-item" TakeItem
 }
 
 fn protocol(context: Context<'_>) -> Result<Protocol, Refusal> {
