@@ -65,7 +65,7 @@ pub(super) fn count_units(text: &[u8]) -> usize {
 pub(super) fn spells(bytes: &[u8], text: &str) -> bool {
     // Modified UTF-8 is never shorter than UTF-8, and at equal length the two are the same.
     if bytes.len() <= text.len() {
-        return bytes == text.as_bytes();
+        return text.as_bytes() == bytes;
     }
     // A longer spelling ends as the text does, or with a unit in several bytes.
     let last = bytes[bytes.len() - 1];

@@ -8,7 +8,7 @@ use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IntoDeserializ
 
 use super::root::check_depth;
 use super::ser::EMBEDDED;
-use super::step::{self, Head, Step, Trusted};
+use super::step::{self, Step, Trusted};
 use super::{Nbt, Root, TagError, kind, skim, walk};
 use crate::wire::{Blob, ErrorKind, Parsed, Quiet, Text};
 
@@ -118,14 +118,11 @@ impl<'a> Reader<'a> {
         let depth = self.depth;
         check_depth(depth)?;
         self.depth += 1;
-        let head = Some(Head {
-            kind: kind::END,
-            key: &[],
-        });
         let value = visit(Entries {
             reader: self,
-            head,
             fields,
+            entry: &[],
+            is_closed: false,
         })?;
         if self.depth != depth {
             self.close_compound(depth)?;
@@ -334,7 +331,8 @@ impl<'a> Deserializer<'a> for Payload<'_, 'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
         let reader = self.reader;
-        match skim::checked(reader.rest, self.kind, reader.root, reader.depth) {
+        let skimmed = skim::over(reader.rest, self.kind, reader.root, skim::LEVELS);
+        match skimmed.filter(|_| skim::is_safe_from(reader.depth)) {
             Some(rest) => reader.rest = rest,
             None => drop(reader.pass_over(self.kind)?),
         }
@@ -360,8 +358,9 @@ impl Visitor<'_> for Refusing<'_> {
 
 struct Entries<'r, 'a> {
     reader: &'r mut Reader<'a>,
-    /// That of the entry whose key came last; `None` after the compound's end.
-    head: Option<Head<'a>>,
+    /// From the start of the entry whose key came last.
+    entry: &'a [u8],
+    is_closed: bool,
     /// Those of the struct that is being read.
     fields: &'static [&'static str],
 }
@@ -381,42 +380,50 @@ impl<'a> de::MapAccess<'a> for Entries<'_, 'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key_seed<K: DeserializeSeed<'a>>(&mut self, seed: K) -> Result<Option<K::Value>> {
-        if self.head.is_none() {
+        if self.is_closed {
             return Ok(None);
         }
         let reader = &mut *self.reader;
-        let start = reader.rest;
-        self.head = reader.advance(step::head(start, Trusted))?;
-        let Some(head) = self.head else {
+        self.entry = reader.rest;
+        let (payload, head) = step::head(self.entry, Trusted).map_err(ErrorKind::from)?;
+        reader.rest = payload;
+        let Some(head) = head else {
+            self.is_closed = true;
             reader.depth -= 1;
             return Ok(None);
         };
         // A key that is a field's own name needs no check, and the struct's match on it is a constant.
         for field in self.fields {
-            if field.as_bytes() == head.key && field.is_ascii() {
-                reader.rest = &start[Head::KEY_OFFSET + field.len()..];
+            if is_ascii(field) && field.as_bytes() == head.key {
                 return seed
                     .deserialize(BorrowedStrDeserializer::new(field))
                     .map(Some);
             }
         }
-        step::head(start, reader.root).map_err(ErrorKind::from)?;
+        step::head(self.entry, reader.root).map_err(ErrorKind::from)?;
         seed.deserialize(Mutf8(head.key)).map(Some)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value> {
-        let Some(Head { kind, key }) = self.head else {
-            return Err(de::Error::custom(
-                "a value was asked for after the last key",
-            ));
-        };
-        let start = self.reader.rest;
-        seed.deserialize(self.reader.payload(kind))
-            .map_err(|error| {
-                let key = Text::from_checked_mutf8(key);
-                error.under_key(&key).at(self.reader.offset_of(start))
-            })
+        let (entry, start) = (self.entry, self.reader.rest);
+        let kind = entry.first().copied().unwrap_or(kind::END);
+        let value = seed.deserialize(self.reader.payload(kind));
+        value.map_err(|error| under_key_of(entry, error).at(self.reader.offset_of(start)))
+    }
+}
+
+/// Unlike `str::is_ascii`, it leaves no code for a constant.
+#[inline]
+fn is_ascii(text: &str) -> bool {
+    text.bytes().fold(0, u8::max).is_ascii()
+}
+
+#[cold]
+fn under_key_of(entry: &[u8], error: TagError) -> TagError {
+    match step::head(entry, Trusted) {
+        Ok((_, Some(head))) => error.under_key(&Text::from_checked_mutf8(head.key)),
+        _ => error,
     }
 }
 

@@ -3,7 +3,7 @@
 //! It gives no reasons. Whatever it does not pass goes to the [`Walk`](super::Walk).
 
 use super::step::{self, Rules, Step};
-use super::{MAX_DEPTH, Root, kind};
+use super::{MAX_DEPTH, kind};
 
 /// How many containers deep it goes, which bounds the recursion.
 pub(super) const LEVELS: usize = 16;
@@ -50,10 +50,10 @@ pub(super) fn payload(input: &[u8], kind: u8, rules: impl Rules) -> Option<(&[u8
     Some((rest, Places(if fits { places } else { 0 })))
 }
 
-/// What follows a payload that lies inside `depth` containers.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn checked(input: &[u8], kind: u8, root: Root, depth: usize) -> Option<&[u8]> {
-    (depth + LEVELS <= MAX_DEPTH).then(|| over(input, kind, root, LEVELS))?
+/// Whether all that it passes keeps the limit on depth, if it starts inside `depth` containers.
+#[inline]
+pub(super) fn is_safe_from(depth: usize) -> bool {
+    depth + LEVELS <= MAX_DEPTH
 }
 
 #[inline(always)]

@@ -48,12 +48,6 @@ pub(super) struct Head<'a> {
     pub(super) key: &'a [u8],
 }
 
-#[cfg(feature = "serde")]
-impl Head<'_> {
-    /// The size of the type and of the key's length.
-    pub(super) const KEY_OFFSET: usize = 3;
-}
-
 /// What a step has passed over, or has opened.
 #[derive(Clone, Copy)]
 pub(super) enum Step<'a> {

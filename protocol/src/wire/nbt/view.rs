@@ -1,4 +1,6 @@
 //! Reading NBT that has been checked.
+//!
+//! A look-up is forced inline: then its key is a constant, and its tag stays in registers.
 
 use alloc::sync::Arc;
 use core::fmt;
@@ -12,8 +14,8 @@ use crate::wire::{Double, Float, List, Text};
 /// One value in checked NBT, borrowed from its bytes. It prints as SNBT, on several lines for `{:#}`.
 ///
 /// To keep one, make it an [`Nbt`](super::Nbt) with [`Nbt::build`](super::Nbt::build).
-// With every variant's value on a word boundary, a tag moves in whole words.
-#[repr(u64)]
+// The small numbers then share a word with the type, and the other values move in whole words.
+#[repr(u8)]
 #[derive(Clone, Debug)]
 pub enum Tag<'a> {
     /// Type 1.
@@ -60,7 +62,7 @@ impl<'a> Tag<'a> {
     pub fn into_text(self) -> Option<Text<'a>> {
         match self {
             Self::String(text) => Some(text),
-            _ => None,
+            other => other.refuse(),
         }
     }
 
@@ -69,7 +71,7 @@ impl<'a> Tag<'a> {
     pub fn into_list(self) -> Option<Elements<'a>> {
         match self {
             Self::List(elements) => Some(elements),
-            _ => None,
+            other => other.refuse(),
         }
     }
 
@@ -78,8 +80,22 @@ impl<'a> Tag<'a> {
     pub fn into_compound(self) -> Option<Compound<'a>> {
         match self {
             Self::Compound(entries) => Some(entries),
-            _ => None,
+            other => other.refuse(),
         }
+    }
+
+    /// Drops the parts. Dropping the whole takes its address, which would keep every tag in memory.
+    #[inline(always)]
+    fn refuse<T>(self) -> Option<T> {
+        match self {
+            Self::String(text) => drop(text),
+            Self::List(elements) => drop(elements),
+            Self::Compound(entries) => drop(entries),
+            Self::IntArray(ints) => drop(ints),
+            Self::LongArray(longs) => drop(longs),
+            number => core::mem::forget(number),
+        }
+        None
     }
 
     /// The tag whose checked payload starts `payload`. A container is not read until it is asked.
@@ -133,7 +149,7 @@ struct Extent<'a> {
 }
 
 impl<'a> Extent<'a> {
-    #[inline]
+    #[inline(always)]
     fn of(payload: &'a [u8], kind: u8, index: Option<&Arc<Index>>) -> Option<Self> {
         let skimmed = index
             .is_none()
@@ -178,9 +194,9 @@ fn after<'a>(payload: &'a [u8], kind: u8, index: Option<&Arc<Index>>) -> Option<
 /// The entries of a compound, as an iterator of keys and values in wire order.
 #[derive(Clone)]
 pub struct Compound<'a> {
-    pub(super) bytes: &'a [u8],
     places: Places,
     index: Option<Arc<Index>>,
+    pub(super) bytes: &'a [u8],
 }
 
 impl<'a> Compound<'a> {
@@ -188,13 +204,7 @@ impl<'a> Compound<'a> {
     #[inline(always)]
     pub fn get(&self, key: &str) -> Option<Tag<'a>> {
         let (entry, places, index) = if self.places.are_known() {
-            let places = self.places;
-            let mut entries = places.map_while(|place| Entry::at(self.bytes.get(place..)?));
-            (
-                entries.find(|entry| entry.has_key(key))?,
-                Places::default(),
-                None,
-            )
+            (self.look_up(key)?, Places::default(), None)
         } else {
             let (entry, extent) = self.search(key)?;
             (entry, extent.places, extent.index)
@@ -209,6 +219,18 @@ impl<'a> Compound<'a> {
         found.filter_map(|entry| entry.value())
     }
 
+    #[inline(always)]
+    fn look_up(&self, key: &str) -> Option<Entry<'a>> {
+        for place in self.places {
+            let entry = Entry::at(self.bytes.get(place..)?)?;
+            if entry.has_key(key) {
+                return Some(entry);
+            }
+        }
+        None
+    }
+
+    #[inline]
     fn search(&self, key: &str) -> Option<(Entry<'a>, Extent<'a>)> {
         let entry = self.entries().filter(|entry| entry.has_key(key)).last()?;
         Some((

@@ -23,7 +23,7 @@ pub(super) fn check<'a>(
         let start = walk.position.unwrap_or(Position::start(kind, depth));
         let rest = walk.run(start, input, root, &mut |_| {});
         (rest.map_err(|(_, error)| error)?, Places::default())
-    } else if depth + skim::LEVELS <= MAX_DEPTH
+    } else if skim::is_safe_from(depth)
         && let Some(skimmed) = skim::payload(input, kind, root)
     {
         skimmed

@@ -5,6 +5,7 @@ use std::io;
 
 use flate2::bufread::ZlibDecoder;
 use mobwire::ErrorKind;
+use mobwire::wire::nbt::MAX_DEPTH;
 use serde_json::Value;
 
 /// Entity data that the game takes as it is. It looks the other types up in registries that mods
@@ -61,6 +62,12 @@ pub(super) fn is_open_value(codec: &str, value: &Value) -> bool {
             .all(|entry| PLAIN_TYPES.iter().any(|name| entry["type"] == *name)),
         // The game parses each component's bytes further, and keeps the components in a map.
         "modern/item-stack" => items(&value["added"]).count() > 0 || repeats(&value["removed"]),
+        // From 1.20.2 the game takes one level fewer, and a level takes four bytes at least.
+        "nbt/any" | "nbt/nameless" => value
+            .as_str()
+            .is_some_and(|hex| hex.len() / 2 > 4 * MAX_DEPTH),
+        // The game puts the namespace in.
+        "wire/identifier" => value.as_str().and_then(|name| name.find(':')).unwrap_or(0) == 0,
         "osl/handshake" => {
             repeats(&value["channels"])
                 || value["channels"].to_string().contains(char::is_uppercase)
