@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # What users build: the library with each feature alone, and the packaged crates.
 set -euo pipefail
-for features in "" std names serde arbitrary tokio zlib; do
+for features in "" std names serde arbitrary tokio zlib encryption tokio,zlib; do
   cargo clippy --locked -p mobwire --no-default-features --features "$features" -- -D warnings
 done
 # The suite is a dev-dependency of other people's crates, and stays light.

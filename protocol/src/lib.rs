@@ -30,7 +30,8 @@
 //! | --- | --- |
 //! | `std` (default) | `Error` into `io::Error`. Without it the crate needs only `alloc`. |
 //! | `zlib` | Modern frames and connections, with compression. |
-//! | `tokio` | tokio-util codecs: Beta's, and with `zlib` the modern one. |
+//! | `encryption` | AES-128-CFB8 on a modern connection. |
+//! | `tokio` | tokio-util codecs: Beta's, and with `zlib` the modern one and its `Socket`. |
 //! | `names` | The game's names for packets, items, entity types and their fields. |
 //! | `serde` | The conformance suite's JSON values, for self-describing formats. |
 //! | `arbitrary` | Generated messages, for fuzzing. |

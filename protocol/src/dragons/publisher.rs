@@ -3,6 +3,7 @@
 use alloc::{borrow::ToOwned, string::String};
 
 use super::{AbilityState, EffectState, Morph, MorphState, VisualState};
+use crate::modern::{CustomPayload, EntityError, EntityMut};
 use crate::sync::Cadence;
 use crate::wire::{EntityId, Tick};
 use crate::{Encode, Error};
@@ -66,14 +67,13 @@ impl Publisher {
     /// [`publish`](Self::publish), through the host's entity in a modern
     /// [`Publisher`](crate::modern::Publisher). That sends the state to the host and to all who track
     /// it, and keeps it for those who come later.
-    #[cfg(feature = "zlib")]
     pub fn publish_to(
         &mut self,
-        host: &mut crate::modern::EntityMut<'_>,
+        host: &mut EntityMut<'_>,
         now: Tick,
         visual: VisualState,
         effect: EffectState,
-    ) -> Result<(), crate::modern::EntityError> {
+    ) -> Result<(), EntityError> {
         const KEPT_AS: &str = "dragon morph";
         let Some(state) = self.publish(now, visual, effect) else {
             if self.for_new_tracker().is_none() {
@@ -82,7 +82,7 @@ impl Publisher {
             return Ok(());
         };
         let (channel, data) = (MorphState::CHANNEL, state.to_vec()?.into());
-        let payload = crate::modern::CustomPayload { channel, data };
+        let payload = CustomPayload { channel, data };
         host.keep(KEPT_AS, |_| Some(payload.clone().into()))
     }
 

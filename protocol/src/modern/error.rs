@@ -1,5 +1,6 @@
 //! Why a mirror or a publisher refused.
 
+use alloc::boxed::Box;
 use core::fmt;
 
 use super::{Modern, Protocol};
@@ -18,7 +19,7 @@ pub enum EntityError {
     /// An argument or a packet breaks a rule or a limit.
     Invalid(ErrorKind),
     /// Viewers on this protocol could not be sent it.
-    Unsendable(Protocol, Error),
+    Unsendable(Protocol, Box<Error>),
     /// The publisher was not made for this protocol.
     NotServed(Protocol),
     /// No entity has this id.

@@ -60,7 +60,7 @@ pub struct Follower {
     protocol: Result<Protocol, Option<i32>>,
     /// By direction, as is `encrypted`.
     states: [State; 2],
-    encrypted: [bool; 2],
+    pub(super) encrypted: [bool; 2],
     transport_decrypts: bool,
     passes_unknown: bool,
     pub(super) threshold: Option<usize>,
@@ -223,8 +223,7 @@ impl Follower {
     pub(super) fn ensure_readable(&self, direction: Direction) -> Result<(), Error> {
         let reason = match (self.state(direction), direction) {
             _ if self.is_encrypted(direction) => {
-                "the connection is encrypted from here on, and encryption belongs to the caller's \
-                 transport"
+                "the connection is encrypted from here on, and its secret has not been given"
             }
             (State::Handshake, Clientbound) => "the server sends before the client's handshake",
             (State::Closed, _) => "the server sends after its Disconnect",
@@ -318,6 +317,7 @@ impl Follower {
     }
 
     /// Whether the client leaves login by a packet of its own, or else along with the server.
+    #[cfg(feature = "zlib")]
     pub(super) fn acknowledges_login(&self) -> Result<bool, ErrorKind> {
         match self.protocol {
             Err(Some(number)) if self.passes_unknown => {

@@ -32,7 +32,6 @@ impl<'s> Context<'s> {
 }
 
 /// What a [`Message`] holds, for a sender that knows the type.
-#[cfg(feature = "zlib")]
 pub(super) trait Body<'a> {
     const KIND: Kind;
 
@@ -108,7 +107,6 @@ macro_rules! messages {
             }
 
             /// Appends the body.
-            #[cfg(feature = "zlib")]
             pub(super) fn encode(&self, out: &mut alloc::vec::Vec<u8>, $context: Context<'a>) -> Result<(), Error> {
                 match self {
                     $(Self::$opened(body) => body.encode_body(out, $context),)*
@@ -116,8 +114,7 @@ macro_rules! messages {
             }
         }
 
-        $(#[cfg(feature = "zlib")]
-        impl<'a> Body<'a> for $body {
+        $(impl<'a> Body<'a> for $body {
             const KIND: Kind = Kind::$opened;
 
             #[inline]
@@ -126,6 +123,14 @@ macro_rules! messages {
                 let unknown = || Error::new(crate::ErrorKind::Invalid { reason }, 0, $name);
                 let _ = $context;
                 crate::Encode::encode_with(self, out, $form.ok_or_else(unknown)?)
+            }
+        })*
+
+        $(#[cfg(all(feature = "tokio", feature = "zlib"))]
+        impl<'a> super::Outgoing for $body {
+            #[inline]
+            fn write_to(self, connection: &mut super::Connection, direction: Direction, out: &mut bytes::BytesMut) -> Result<(), Error> {
+                connection.encode(direction, &self.into(), out)
             }
         })*
 

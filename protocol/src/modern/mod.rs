@@ -4,7 +4,9 @@
 //! | --- | --- |
 //! | a packet's body, from any library | [`EntityData`], [`BlockEntityData`], [`ChunkData`], [`CustomPayload`] and the rest, through `decode_with` |
 //! | ids and bodies | a [`Follower`], which knows the connection's state and so what each id means |
-//! | socket bytes | a `Connection` (feature `zlib`), or a `Codec` (with `tokio` too) |
+//! | socket bytes | a `Connection` (feature `zlib`), or a `Socket` (with `tokio` too) |
+//! | a server's packets, and want its entities | a [`Mirror`] |
+//! | entities, and want packets for their viewers | a [`Publisher`] |
 //!
 //! Ids and layouts move between versions, so the [`Protocol`] is always explicit. The layouts were
 //! read from the game's code and from other implementations. No game was run.
@@ -13,8 +15,8 @@ mod block_entity;
 mod block_update;
 mod bound;
 mod chunk;
-#[cfg(all(feature = "tokio", feature = "zlib"))]
-mod codec;
+#[cfg(feature = "encryption")]
+mod cipher;
 #[cfg(feature = "zlib")]
 mod connection;
 mod entity;
@@ -31,11 +33,11 @@ mod message;
 mod mirror;
 mod packet;
 mod payload;
-#[cfg(feature = "zlib")]
 mod publisher;
 mod riding;
 mod session;
 mod sizing;
+mod stored;
 pub mod text;
 mod units;
 mod version;
@@ -43,8 +45,10 @@ mod version;
 pub use block_entity::BlockEntityData;
 pub use block_update::{BlockUpdate, PackedBlock, SectionUpdate};
 pub use chunk::{ChunkBlockEntity, ChunkData, ForgetChunk};
+#[cfg(feature = "encryption")]
+pub use cipher::Cipher;
 #[cfg(all(feature = "tokio", feature = "zlib"))]
-pub use codec::{Codec, OwnedPacket};
+pub use connection::{Codec, Outgoing, OwnedPacket, ReadHalf, Sending, Socket, WriteHalf};
 #[cfg(feature = "zlib")]
 pub use connection::{Connection, is_legacy_ping};
 pub use entity::*;
@@ -57,7 +61,6 @@ pub use message::{Kind, Message};
 pub use mirror::{DEFAULT_ENTITY_LIMIT, Event, MAX_BUNDLE, Mirror, Mirrored};
 pub use packet::Packet;
 pub use payload::{CustomPayload, DataLimit, Discriminator, ForgeMessage};
-#[cfg(feature = "zlib")]
 pub use publisher::{EntityMut, EntityType, MAX_PUBLISHED, Publisher, Tracking};
 pub use session::*;
 pub use sizing::{Opaque, Sizer, Sizing};

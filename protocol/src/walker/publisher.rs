@@ -2,11 +2,11 @@
 
 use super::{Change, Stance, Walker};
 use crate::modern::entity_data::{Entry, Modern, Value};
+use crate::modern::{EntityError, EntityMut};
 use crate::sync::{Cadence, Cause, Refusal, Schema, Store};
 use crate::wire::{Slot, Tick};
 
 /// The slot of [`Walker::change_code`].
-#[cfg(feature = "zlib")]
 const CHANGE_CODE: u8 = 6;
 
 /// One walker's entity data on the server.
@@ -106,18 +106,13 @@ impl Publisher {
 
     /// The values that it starts with, for its [`EntityType`](crate::modern::EntityType). Call it
     /// before anything has changed.
-    #[cfg(feature = "zlib")]
     pub fn defaults(&self) -> Store<Modern> {
         self.store.clone()
     }
 
     /// Hands its values to its entity in a modern [`Publisher`](crate::modern::Publisher), which
     /// then serves every observer. Call it before each tick.
-    #[cfg(feature = "zlib")]
-    pub fn publish(
-        &mut self,
-        entity: &mut crate::modern::EntityMut<'_>,
-    ) -> Result<(), crate::modern::EntityError> {
+    pub fn publish(&mut self, entity: &mut EntityMut<'_>) -> Result<(), EntityError> {
         let slot = Slot(self.first.0 + CHANGE_CODE);
         let is_handed_over =
             entity.values().get(slot) == Some(&Value::Int(self.walker.change_code));

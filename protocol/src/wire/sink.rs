@@ -181,6 +181,9 @@ pub trait Buffer: Sink {
 
     /// Drops the bytes past `position`.
     fn rewind(&mut self, position: usize);
+
+    /// The bytes past `position`.
+    fn written_since(&mut self, position: usize) -> &mut [u8];
 }
 
 macro_rules! buffers {
@@ -205,6 +208,11 @@ macro_rules! buffers {
             #[inline]
             fn rewind(&mut self, position: usize) {
                 self.truncate(position);
+            }
+
+            #[inline]
+            fn written_since(&mut self, position: usize) -> &mut [u8] {
+                &mut self[position..]
             }
         }
     )*};

@@ -2,6 +2,7 @@
 
 mod beta_stream;
 mod dragons;
+mod encryption;
 mod enderfall;
 mod entities;
 mod examples;
@@ -20,6 +21,7 @@ mod parsers;
 mod publisher;
 mod retroapi_channels;
 mod running;
+mod socket;
 mod support;
 mod text;
 mod tracked;

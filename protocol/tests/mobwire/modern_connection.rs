@@ -408,11 +408,7 @@ fn two_codecs_log_in_and_stop_at_encryption() {
     server.encode((1, &[0][..]), &mut wire).unwrap();
     let compression = Message::from(SetCompression { threshold: 64 });
     let error = server.encode(compression.clone(), &mut wire).unwrap_err();
-    assert!(
-        error
-            .to_string()
-            .contains("encryption belongs to the caller's transport")
-    );
+    assert!(error.to_string().contains("its secret has not been given"));
     server.connection_mut().assume_decrypted();
     server.encode(compression, &mut wire).unwrap();
     server.encode((2, &[0][..]), &mut wire).unwrap();

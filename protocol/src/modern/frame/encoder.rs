@@ -6,9 +6,10 @@ use core::fmt;
 use sirocco::Format;
 use sirocco::deflate::{self, Flush, Level, compress_bound};
 
-use super::{LONGEST_FRAME, Limits};
+use super::Limits;
+use crate::modern::stored;
 use crate::wire::{AtMost, Buffer, Length, VarInt, Verdict};
-use crate::{Encode, Error, ErrorKind, Layout};
+use crate::{Error, ErrorKind, Layout};
 
 /// Writes frames, all or nothing. Its deflater and buffers are made for the first packet that
 /// reaches the threshold, and used again.
@@ -45,36 +46,12 @@ impl Encoder {
         threshold: Option<usize>,
         out: &mut impl Buffer,
     ) -> Result<(), Error> {
-        let size = id.encoded_len_with(VarInt)? + body.len();
+        let size = stored::size(id, body);
         let written = match threshold {
             Some(threshold) if size >= threshold => self.write_compressed(id, body, size, out),
-            _ => self.write_stored(id, body, size, threshold.is_some(), out),
+            _ => stored::write(id, body, threshold.is_some(), self.limits.frame, out),
         };
         written.map_err(|kind| Error::new(kind, 0, "frame"))
-    }
-
-    /// The last step that can fail, so nothing is written before it.
-    #[inline]
-    fn write_length(&self, length: usize, out: &mut impl Buffer) -> Verdict {
-        AtMost(self.limits.frame.min(LONGEST_FRAME), VarInt).write_length(length, out, "bytes")
-    }
-
-    #[inline]
-    fn write_stored(
-        &self,
-        id: i32,
-        body: &[u8],
-        size: usize,
-        is_marked: bool,
-        out: &mut impl Buffer,
-    ) -> Verdict {
-        self.write_length(size + usize::from(is_marked), out)?;
-        if is_marked {
-            out.put(&[0]);
-        }
-        id.write(out, VarInt)?;
-        out.put(body);
-        Ok(())
     }
 
     fn write_compressed(
@@ -104,7 +81,7 @@ impl Encoder {
         ErrorKind::ensure(progress.done, "the deflater did not finish")?;
         let deflated_size = progress.output.len();
 
-        self.write_length(size_width + deflated_size, out)?;
+        stored::write_length(size_width + deflated_size, self.limits.frame, out)?;
         out.put(declared_size);
         out.put(&self.deflated[..deflated_size]);
         Ok(())

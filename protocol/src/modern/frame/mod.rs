@@ -26,8 +26,8 @@ pub(super) use decoder::Strictness;
 pub use encoder::Encoder;
 pub use outline::Outline;
 
-/// The most that a length of three VarInt bytes can say.
-const LONGEST_FRAME: usize = (1 << 21) - 1;
+use super::stored::LONGEST_FRAME;
+
 const LENGTH_BYTES: usize = 3;
 
 /// The sizes past which a frame is refused, before anything is buffered or inflated.

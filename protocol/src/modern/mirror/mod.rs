@@ -356,6 +356,6 @@ fn unread(packet: &Packet<'_>, error: &crate::Error) -> Result<EntityId, EntityE
         EntityId::parse(packet.body, VarInt, &mut Quiet),
     ) {
         (ErrorKind::Unsized { .. }, Ok((_, entity))) => Ok(entity),
-        _ => Err(error.clone().into()),
+        _ => Err(EntityError::Wire(*error)),
     }
 }

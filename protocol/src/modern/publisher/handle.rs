@@ -241,8 +241,8 @@ impl EntityMut<'_> {
             .iter()
             .filter(|&&protocol| numbering.id(protocol).is_some());
         shown.try_for_each(|&protocol| {
-            let size =
-                measure(protocol).map_err(|error| EntityError::Unsendable(protocol, error))?;
+            let size = measure(protocol)
+                .map_err(|error| EntityError::Unsendable(protocol, error.into()))?;
             Ok(ErrorKind::ensure_at_most(size, MAX_PUBLISHED, "bytes")?)
         })
     }

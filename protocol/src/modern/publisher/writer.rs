@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+#[cfg(feature = "zlib")]
 use crate::modern::frame::Encoder;
 use crate::modern::message::{Body, Context};
 use crate::modern::version::PacketIds;
@@ -23,6 +24,24 @@ pub(super) struct Lane {
 }
 
 pub(super) type Post<'o> = tracking::Post<'o, Lane>;
+
+/// Without zlib every packet is stored, which a client takes at any size.
+#[cfg(not(feature = "zlib"))]
+#[derive(Debug, Default)]
+struct Encoder;
+
+#[cfg(not(feature = "zlib"))]
+impl Encoder {
+    fn encode(
+        &self,
+        id: i32,
+        body: &[u8],
+        threshold: Option<usize>,
+        out: &mut Vec<u8>,
+    ) -> Result<(), ErrorKind> {
+        crate::modern::stored::write(id, body, threshold.is_some(), usize::MAX, out)
+    }
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Writer {
@@ -115,7 +134,7 @@ impl Encoded {
         protocols: &[Protocol],
         message: impl Fn(Protocol) -> Option<Message<'m>>,
     ) -> Result<Self, EntityError> {
-        let encode = |protocol, message: Message<'_>| {
+        let encode = |protocol, message: Message<'_>| -> Result<_, Error> {
             let (kind, mut body) = (message.kind(), Vec::new());
             let refuse = |fault| Error::new(fault, 0, kind.name());
             let reason = "a server cannot send that packet among an entity's";
@@ -128,7 +147,7 @@ impl Encoded {
         };
         let bodies = protocols.iter().filter_map(|&protocol| {
             let outcome = encode(protocol, message(protocol)?);
-            Some(outcome.map_err(|error| EntityError::Unsendable(protocol, error)))
+            Some(outcome.map_err(|error| EntityError::Unsendable(protocol, error.into())))
         });
         bodies.collect::<Result<_, _>>().map(Self)
     }

@@ -26,7 +26,13 @@ impl Delivery<'_> {
     /// Appends all the packets to `out`.
     #[inline]
     pub fn write_to(self, out: &mut impl Buffer) {
-        (self.parts.iter()).for_each(|part| out.put(&self.tick[part.clone()]));
+        self.runs().for_each(|run| out.put(run));
+    }
+
+    /// The runs, borrowed.
+    #[inline]
+    pub fn runs(&self) -> impl Iterator<Item = &[u8]> {
+        self.parts.iter().map(|part| &self.tick[part.clone()])
     }
 
     fn size(&self) -> usize {

@@ -5,19 +5,20 @@ use std::io;
 use bytes::{Buf, Bytes, BytesMut};
 use tokio_util::codec;
 
-use super::sizing::SharedSizer;
-use super::{Connection, Message, Packet};
+use super::{Connection, Outgoing};
+use crate::modern::Packet;
+use crate::modern::sizing::SharedSizer;
 use crate::wire::Direction;
 
-/// One end of a modern connection, for `Framed`. It yields [`OwnedPacket`]s, and takes a
-/// [`Message`], a [`Packet`] to pass on, or an id and a body.
+/// One end of a modern connection, as a tokio-util codec. It yields [`OwnedPacket`]s, and takes
+/// anything [`Outgoing`]. A [`Socket`](super::Socket) joins it to a stream.
 ///
 /// Its errors hold an [`Error`](crate::Error), which `io::Error::downcast` gives back.
 #[derive(Debug)]
 pub struct Codec {
     connection: Connection,
     incoming: Direction,
-    /// Inflated bodies are cut from this, whose memory comes back once they are dropped.
+    /// Inflated and decrypted bodies are cut from this, whose memory comes back once they are dropped.
     inflated: BytesMut,
 }
 
@@ -46,13 +47,13 @@ impl Codec {
         &self.connection
     }
 
-    /// The connection, to say that the transport now [decrypts](Connection::assume_decrypted).
+    /// The connection, to give it the secret.
     pub fn connection_mut(&mut self) -> &mut Connection {
         &mut self.connection
     }
 }
 
-/// A [`Packet`] that can be kept and shared. A body that was not compressed is not copied.
+/// A [`Packet`] that can be kept and shared. A body that was neither compressed nor encrypted is not copied.
 #[derive(Clone, Debug)]
 pub struct OwnedPacket {
     /// With an empty body and no sizer.
@@ -93,6 +94,7 @@ impl codec::Decoder for Codec {
 
     #[inline]
     fn decode(&mut self, buffer: &mut BytesMut) -> io::Result<Option<OwnedPacket>> {
+        let is_encrypted = self.connection.is_enciphering(self.incoming);
         let mut rest = &buffer[..];
         let decoded = self.connection.decode_framed(self.incoming, &mut rest)?;
         let consumed = buffer.len() - rest.len();
@@ -108,7 +110,7 @@ impl codec::Decoder for Codec {
             },
             packet.body.len(),
         );
-        let body = if frame.is_compressed {
+        let body = if frame.is_compressed || is_encrypted {
             self.inflated.extend_from_slice(packet.body);
             buffer.advance(consumed);
             self.inflated.split()
@@ -116,7 +118,7 @@ impl codec::Decoder for Codec {
             buffer.advance(consumed - size);
             buffer.split_to(size)
         };
-        let (body, sizer) = (body.freeze(), self.connection.sizer.clone());
+        let (body, sizer) = (body.freeze(), self.connection.reader.sizer.clone());
         Ok(Some(OwnedPacket { head, body, sizer }))
     }
 
@@ -129,29 +131,11 @@ impl codec::Decoder for Codec {
     }
 }
 
-impl codec::Encoder<Message<'_>> for Codec {
+impl<T: Outgoing> codec::Encoder<T> for Codec {
     type Error = io::Error;
 
     #[inline]
-    fn encode(&mut self, message: Message<'_>, out: &mut BytesMut) -> io::Result<()> {
-        Ok((self.connection).encode(self.incoming.reversed(), &message, out)?)
-    }
-}
-
-impl codec::Encoder<(i32, &[u8])> for Codec {
-    type Error = io::Error;
-
-    #[inline]
-    fn encode(&mut self, (id, body): (i32, &[u8]), out: &mut BytesMut) -> io::Result<()> {
-        Ok((self.connection).encode_raw(self.incoming.reversed(), id, body, out)?)
-    }
-}
-
-impl codec::Encoder<Packet<'_>> for Codec {
-    type Error = io::Error;
-
-    #[inline]
-    fn encode(&mut self, packet: Packet<'_>, out: &mut BytesMut) -> io::Result<()> {
-        Ok((self.connection).forward(self.incoming.reversed(), &packet, out)?)
+    fn encode(&mut self, item: T, out: &mut BytesMut) -> io::Result<()> {
+        Ok(item.write_to(&mut self.connection, self.incoming.reversed(), out)?)
     }
 }
