@@ -25,6 +25,7 @@ pub(super) enum Action {
         body: Blob<'static>,
     },
     AssumeDecrypted {},
+    Secret(#[serde(with = "hex")] [u8; 16]),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -113,6 +114,10 @@ impl Machine for Followed {
                 id,
                 body,
             } => self.send(direction, id, &body),
+            Action::Secret(secret) => {
+                self.connection.set_secret(secret);
+                true
+            }
             Action::AssumeDecrypted {} => {
                 self.connection.assume_decrypted();
                 true
