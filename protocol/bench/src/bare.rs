@@ -111,10 +111,7 @@ fn entity_data(input: &mut &[u8]) -> Option<u64> {
             0 => sum!(byte(input)?),
             1 | 20 => sum!(var_int(input)?),
             3 => sum!(int(input)? as u32),
-            4 => {
-                let length = usize::try_from(var_int(input)?).ok()?;
-                sum!(str::from_utf8(input.split_off(..length)?).ok()?.len())
-            }
+            39 => sum!(int(input)? as u32, int(input)? as u32, int(input)? as u32),
             8 => sum!(byte(input)? != 0),
             _ => return None,
         };

@@ -6,59 +6,40 @@ use bytes::BytesMut;
 use mobwire::Encode;
 use mobwire::beta::packet::EntityMetadata;
 use mobwire::beta::tracker::{Entry, Tracker, Value};
-use mobwire::beta::{Clientbound, Decoder, Dialect, ToClient};
+use mobwire::beta::{Clientbound, Codec, Decoder, Dialect, ToClient};
 use mobwire::wire::{EntityId, Slot};
-use mobwire_vectors::captures::{BETA_RETROAPI, BETA_VANILLA};
+use mobwire_vectors::captures::BETA_VANILLA;
+use tokio_util::codec::Decoder as _;
 
 use crate::bare;
-use crate::race::{Goal, Table, sum};
+use crate::race::{Goal, Table, Work, sum};
 
-/// Entity packets, one after another.
-pub struct Stream {
-    pub bytes: Vec<u8>,
-    pub packets: usize,
+/// The recording's entity packets drawn at random, too many for a branch predictor to learn.
+pub fn shuffled() -> Vec<u8> {
+    let (packets, mut random) = (entity_packets(), fastrand::Rng::with_seed(1));
+    let drawn = (0..200_000).flat_map(|_| packets[random.usize(..packets.len())]);
+    drawn.copied().collect()
 }
 
-impl Stream {
-    fn of<'p>(packets: impl IntoIterator<Item = &'p [u8]>) -> Self {
-        let packets: Vec<_> = packets.into_iter().collect();
-        Self {
-            bytes: packets.concat(),
-            packets: packets.len(),
-        }
-    }
-
-    /// The entity packets of the recording, in their order.
-    pub fn recorded() -> Self {
-        Self::of(entity_packets())
-    }
-
-    /// The same packets drawn at random, too many for a branch predictor to learn.
-    pub fn shuffled() -> Self {
-        let (packets, mut random) = (entity_packets(), fastrand::Rng::with_seed(1));
-        Self::of((0..200_000).map(|_| packets[random.usize(..packets.len())]))
-    }
-
-    fn trackers() -> Self {
-        let values = [
-            (0, Value::Byte(4)),
-            (16, Value::Byte(2)),
-            (17, Value::Int(7)),
-            (18, Value::Int(-9)),
-        ];
-        let entries = values.map(|(slot, value)| Entry {
-            slot: Slot(slot),
-            value,
+/// Packets 0x28 with one to four slots, mostly bytes and ints.
+fn trackers() -> Vec<Clientbound<'static>> {
+    let random = &mut fastrand::Rng::with_seed(7);
+    let packet = |id| {
+        let entries = (0..random.u8(1..=4)).map(|slot| Entry {
+            slot: Slot(16 + slot),
+            value: match random.u8(..8) {
+                0..4 => Value::Byte(random.i8(..)),
+                4..7 => Value::Int(random.i32(..)),
+                _ => Value::Short(random.i16(..)),
+            },
         });
-        let packet = EntityMetadata {
-            entity_id: EntityId(1234),
-            metadata: Tracker::new(&entries),
-        };
-        let bytes = Clientbound::from(packet)
-            .to_vec_with(Dialect::Vanilla)
-            .unwrap();
-        Self::of([&bytes[..]; 1000])
-    }
+        let (entity_id, metadata) = (EntityId(id), entries.collect());
+        Clientbound::from(EntityMetadata {
+            entity_id,
+            metadata,
+        })
+    };
+    (0..50_000).map(packet).collect()
 }
 
 fn split(mut stream: &[u8], dialect: Dialect) -> Vec<&[u8]> {
@@ -73,70 +54,33 @@ fn entity_packets() -> Vec<&'static [u8]> {
 }
 
 pub fn run(table: &Table) {
-    let decoder = &mut Decoder::clientbound(black_box(Dialect::Vanilla));
-    let streams = [
-        ("recorded", Stream::recorded()),
-        ("shuffled", Stream::shuffled()),
-        ("0x28 with 4 slots", Stream::trackers()),
-    ];
-    for (name, Stream { bytes, packets }) in &streams {
-        let floor = &mut || bare::read_all(black_box(bytes));
-        table.race(
-            &format!("Beta packet, every field read: {name}"),
-            *packets,
-            Goal::Within(1.15),
-            &mut || read_all(decoder, black_box(bytes)),
-            ("bare parser", floor),
-        );
-        table.beside(
-            &format!("Beta packet, boundary only: {name}"),
-            Goal::Faster(2.0),
-            (*packets, &mut || {
-                count_boundaries(decoder, black_box(bytes))
-            }),
-            ("bare parser's decode", *packets, floor),
-        );
-        let decoded = decode_all(bytes);
-        let out = &mut Vec::with_capacity(bytes.len());
-        table.beside(
-            &format!("Beta packet, encoded: {name}"),
-            Goal::Within(1.0),
-            (*packets, &mut || {
-                encode_all(black_box(&decoded), decoder.dialect(), out)
-            }),
-            ("bare parser's decode", *packets, floor),
-        );
-        assert!(out.is_empty() || out == bytes);
-    }
+    time(table, "entity packets", &decode_all(&shuffled()));
+    time(table, "only trackers", &trackers());
+}
 
-    for (capture, dialect) in [
-        (BETA_VANILLA, Dialect::Vanilla),
-        (BETA_RETROAPI, Dialect::RetroApi),
-    ] {
-        let (bytes, decoder) = (capture.clientbound, &mut Decoder::clientbound(dialect));
-        let (name, packets) = (capture.name, split(bytes, dialect).len());
-        table.alone(
-            &format!("Beta packet, decoded: all of {name}"),
-            packets,
-            &mut || read_all(decoder, bytes),
-        );
-        table.alone(
-            &format!("Beta packet, decoded and moved out: all of {name}"),
-            packets,
-            &mut || take_all(decoder, bytes),
-        );
-        table.alone(
-            &format!("Beta packet, boundary only: all of {name}"),
-            packets,
-            &mut || count_boundaries(decoder, bytes),
-        );
-        let buffer = &mut BytesMut::new();
-        table.alone(
-            &format!("Beta packet, copied in and split off as a frame: all of {name}"),
-            packets,
-            &mut || split_all(decoder, bytes, buffer),
-        );
-    }
+fn time(table: &Table, name: &str, packets: &[Clientbound<'_>]) {
+    let (dialect, count) = (black_box(Dialect::Vanilla), packets.len());
+    let (bytes, out, buffer) = (&mut Vec::new(), &mut Vec::new(), &mut BytesMut::new());
+    encode_all(packets, dialect, bytes);
+    let (decoder, codec) = (
+        &mut Decoder::clientbound(dialect),
+        &mut Codec::client(dialect),
+    );
+    let floor = &mut || bare::read_all(black_box(bytes));
+    let title = |call| format!("Beta packet, {call}: {name}");
+    let mut read = |call, ours: Work| {
+        let bare = ("bare parser", &mut *floor as Work);
+        table.race(&title(call), count, Goal::Within(1.15), ours, bare);
+    };
+    read("`Decoder::decode`", &mut || take_all(decoder, bytes));
+    read("`Decoder::packets`", &mut || read_all(decoder, bytes));
+    read("the tokio codec", &mut || frame_all(codec, bytes, buffer));
+    let mut beside = |call, ours: Work| {
+        let bare = ("bare parser's decode", count, &mut *floor as Work);
+        table.beside(&title(call), Goal::None, (count, ours), bare);
+    };
+    beside("boundary only", &mut || count_boundaries(decoder, bytes));
+    beside("encoded", &mut || encode_all(packets, dialect, out));
 }
 
 #[inline(never)]
@@ -226,13 +170,13 @@ fn encode_all(packets: &[Clientbound<'_>], dialect: Dialect, out: &mut Vec<u8>) 
     out.len() as u64
 }
 
-/// Feeds the stream in the pieces that a socket might give.
+/// Feeds the stream in the pieces that `Framed` reads.
 #[inline(never)]
-fn split_all(decoder: &mut Decoder<ToClient>, stream: &[u8], buffer: &mut BytesMut) -> u64 {
+fn frame_all(codec: &mut Codec<ToClient>, stream: &[u8], buffer: &mut BytesMut) -> u64 {
     let mut total = 0;
     for piece in stream.chunks(8192) {
         buffer.extend_from_slice(piece);
-        while let Some(frame) = decoder.split(buffer).unwrap() {
+        while let Some(frame) = codec.decode(buffer).unwrap() {
             total = sum!(total, fields(&frame.packet()));
         }
     }

@@ -54,9 +54,13 @@ fn word(words: &'static str, random: &mut Rng) -> &'static str {
     words[random.usize(..words.len())]
 }
 
-fn line(random: &mut Rng) -> String {
+pub fn words(random: &mut Rng) -> String {
     let words: Vec<_> = (0..random.u8(1..5)).map(|_| word(WORDS, random)).collect();
-    format!(r#"{{"text":"{}","italic":false}}"#, words.join(" "))
+    words.join(" ")
+}
+
+fn line(random: &mut Rng) -> String {
+    format!(r#"{{"text":"{}","italic":false}}"#, words(random))
 }
 
 fn components(random: &mut Rng) -> Components {

@@ -10,13 +10,14 @@ use std::thread;
 use mobwire::beta::{Decoder, Dialect};
 use mobwire_vectors::captures::{BETA_VANILLA, MODERN_767};
 
-use crate::beta::Stream;
+use crate::beta::shuffled;
 use crate::race::{Goal, Table};
 
 pub fn run(table: &Table) {
-    let Some(program) = std::env::var_os("MOBWIRE") else {
+    let Some(program) = std::env::var_os("MOBWIRE").filter(|path| !path.is_empty()) else {
         return;
     };
+    let table = &table.by_wall_clock();
     let mobwire = &|arguments: &[&str]| {
         let mut command = Command::new(&program);
         command
@@ -61,9 +62,9 @@ fn inspect(table: &Table, mobwire: Mobwire, folder: &Path) {
         )
     };
 
-    let entity_packets = Stream::shuffled();
+    let entity_packets = shuffled();
     for (name, stream, copies) in [
-        ("entity packets", &entity_packets.bytes[..], 50),
+        ("entity packets", &entity_packets[..], 50),
         ("the recording", BETA_VANILLA.clientbound, 400),
     ] {
         let title = format!(

@@ -1,27 +1,23 @@
-//! Replicas taking updates, and the entity publisher's tick. Each row includes the decoding.
+//! A replica and a mirror taking updates, and the entity publisher's tick. Each row includes the decoding.
 
 use std::hint::black_box;
 
 use mobwire::aerbunny::Aerbunny;
 use mobwire::beta::packet::CustomPayload;
-use mobwire::beta::tracker::{Beta, Tracker};
 use mobwire::beta::{Decoder, Dialect};
-use mobwire::dragons::{
-    self, EffectState, FormType, Morph, MorphState, NoAbilities, Revision, Role, VisualState,
-};
-use mobwire::modern::entity_data::FIRST_MOB_INDEX;
+use mobwire::modern::entity_data::{Entry, Value};
 use mobwire::modern::{EntityData, Modern};
 use mobwire::osl::{Connection, Listeners, MARKER, Packet250, ServerConnection};
 use mobwire::retroapi::{EntityType, Kind, Mirror, Pose, Publisher, Registry, SpawnMob, Tracking};
-use mobwire::sync::{Replica, Schema, Store};
-use mobwire::wire::{EntityId, Tick};
-use mobwire::{Decode, Encode, walker};
+use mobwire::sync::Replica;
+use mobwire::wire::{EntityId, Slot};
+use mobwire::{Decode, Encode};
 
-use crate::entity_data::{PROTOCOL, ten_entries};
+use crate::entity_data::{PROTOCOL, live_mix};
 use crate::race::Table;
 
 pub fn run(table: &Table) {
-    replicas(table);
+    replica(table);
     publisher(table);
     for entities in [10, 10_000] {
         mirror(table, entities);
@@ -70,58 +66,27 @@ fn publisher(table: &Table) {
     }
 }
 
-fn replicas(table: &Table) {
-    let list = Tracker::new(Store::from_schema(&Aerbunny::default()).unwrap().all())
-        .to_vec()
-        .unwrap();
-    let tracker = || Tracker::decode(black_box(&list)).unwrap();
-    let (mut bunny, mut untyped) = (Aerbunny::default(), Replica::<Beta>::new());
-    table.alone(
-        "Replica, update applied: Aerbunny schema, 4 slots",
-        1,
-        &mut || black_box(&mut bunny).apply(&tracker()).is_ok().into(),
-    );
-    table.alone(
-        "Replica, update applied: any Beta entity, 4 slots",
-        1,
-        &mut || untyped.apply(&tracker()).is_ok().into(),
-    );
-
-    let body = &ten_entries()[0];
-    let data = || EntityData::decode_with(black_box(body), PROTOCOL).unwrap();
-    let (mut observer, mut untyped) = (
-        walker::Observer::new(FIRST_MOB_INDEX),
-        Replica::<Modern>::new(),
-    );
-    observer.apply(&data()).unwrap();
-    table.alone(
-        "Replica, update applied: walker, 10 entries",
-        1,
-        &mut || observer.apply(&data()).is_ok().into(),
-    );
-    table.alone(
-        "Replica, update applied: any modern entity, 10 entries",
-        1,
-        &mut || untyped.apply(&data()).is_ok().into(),
-    );
-
-    let (host, morph) = (EntityId(7), Morph::dragon(Revision(1), FormType(120)));
-    let (mut server, mut client) = (
-        dragons::Publisher::new(host),
-        dragons::Replica::new(host, Role::Observer),
-    );
-    server.set_morph(morph);
-    client.set_morph(morph, &mut NoAbilities);
-    let state = server
-        .publish(Tick(0), VisualState::default(), EffectState::default())
-        .unwrap()
-        .to_vec()
-        .unwrap();
-    table.alone("Replica, update applied: dragon", 1, &mut || {
-        black_box(&mut client)
-            .receive_state(&MorphState::decode(black_box(&state)).unwrap())
-            .is_ok()
-            .into()
+/// The mix as it might come to one mob, whose every slot keeps its type.
+fn replica(table: &Table) {
+    let slot = |value: &Value<'_>| PROTOCOL.serializer(value.value_type()).unwrap() as u8;
+    let to_one_mob = |body: &Vec<u8>| {
+        let data = EntityData::decode_with(body, PROTOCOL).unwrap();
+        let entries = data.entries.iter().map(|Entry { value, .. }| Entry {
+            index: Slot(slot(&value)),
+            value,
+        });
+        let update = EntityData::new(data.entity_id, entries.collect::<Vec<_>>());
+        update.to_vec_with(PROTOCOL).unwrap()
+    };
+    let bodies: Vec<_> = live_mix().iter().map(to_one_mob).collect();
+    let mut replica = Replica::<Modern>::new();
+    let title = "Entity data, applied to a replica: live mix";
+    table.alone(title, bodies.len(), &mut || {
+        for body in &bodies {
+            let data = EntityData::decode_with(body, black_box(PROTOCOL)).unwrap();
+            replica.apply(&data).unwrap();
+        }
+        replica.entries().len() as u64
     });
 }
 

@@ -1,4 +1,5 @@
-//! Prints the table of docs/speed.md. An argument keeps only the rows whose name holds it.
+//! Prints the table of docs/speed.md. An argument keeps only the rows whose name holds it, or
+//! any of its parts between `|`.
 
 mod bare;
 mod beta;

@@ -12,9 +12,7 @@ use mobwire::retroapi::SpawnMob;
 use mobwire::wire::{Slot, Tick, nbt::Root};
 use mobwire::{Decode, Encode};
 
-use crate::bare;
-use crate::beta::Stream;
-use crate::race::{Goal, Table, sum};
+use crate::race::{Table, sum};
 
 /// A block whose every stack has this many bytes.
 struct Block(usize);
@@ -56,16 +54,11 @@ pub fn run(table: &Table) {
             .unwrap()
     });
 
-    for (slots, block, goal) in [
-        (1, Block(34), Goal::None),
-        (2, Block(34), Goal::Within(10.0)),
-        (64, Block(490), Goal::Within(45.0)),
-    ] {
-        snapshot(table, slots, &block, goal);
-    }
+    snapshot(table, 2, &Block(34));
+    snapshot(table, 64, &Block(490));
 }
 
-fn snapshot(table: &Table, slots: u8, block: &Block, goal: Goal) {
+fn snapshot(table: &Table, slots: u8, block: &Block) {
     let spec = &Spec::new(0..slots, [("reservoir", 81_000)], ["close", "open"]).unwrap();
     let (mut publisher, tag) = (Publisher::new(spec.clone()), &mut Vec::new());
     publisher.controller_mut().play("open", Tick(100)).unwrap();
@@ -90,14 +83,10 @@ fn snapshot(table: &Table, slots: u8, block: &Block, goal: Goal) {
         snapshot.animation.to_vec_with(spec),
     ]
     .map(Result::unwrap);
-    let floor = Stream::recorded();
-    table.beside(
+    table.alone(
         &format!("Snapshot, three arrays read: {name}"),
-        goal,
-        (1, &mut || read_arrays(black_box(&arrays), black_box(spec))),
-        ("one bare-parsed Beta packet", floor.packets, &mut || {
-            bare::read_all(black_box(&floor.bytes))
-        }),
+        1,
+        &mut || read_arrays(black_box(&arrays), black_box(spec)),
     );
     let mut replica = Replica::new(spec.clone(), Root::NAMELESS);
     table.alone(

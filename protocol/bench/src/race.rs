@@ -6,6 +6,8 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
+
 const ROUNDS: usize = 101;
 const SAMPLE: Duration = Duration::from_millis(2);
 
@@ -23,17 +25,42 @@ pub enum Goal {
 
 pub struct Table {
     filter: String,
+    clock: Clock,
+}
+
+/// Times one run of some work.
+type Clock = fn(&mut dyn FnMut()) -> Duration;
+
+/// It leaves out whatever else the machine is doing.
+fn thread_time(work: &mut dyn FnMut()) -> Duration {
+    let start = ThreadTime::now();
+    work();
+    start.elapsed()
+}
+
+fn wall_time(work: &mut dyn FnMut()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
 }
 
 impl Table {
     pub fn new(filter: String) -> Self {
         println!("| work | mobwire | beside | its time | ratio | goal | met |");
         println!("| --- | ---: | --- | ---: | --- | --- | --- |");
-        Self { filter }
+        let clock = thread_time;
+        Self { filter, clock }
+    }
+
+    /// The same table, for work that other processes do.
+    pub fn by_wall_clock(&self) -> Self {
+        let (filter, clock) = (self.filter.clone(), wall_time);
+        Self { filter, clock }
     }
 
     pub fn wants(&self, name: &str) -> bool {
-        name.to_lowercase().contains(&self.filter.to_lowercase())
+        let (name, filter) = (name.to_lowercase(), self.filter.to_lowercase());
+        filter.split('|').any(|part| name.contains(part))
     }
 
     /// Two sides that do the same work, `units` times over, and must agree on its checksum.
@@ -52,7 +79,7 @@ impl Table {
         let (mut ours, label, mut other) =
             (Runner::new(ours), other.0, Runner::new((other.1, other.2)));
         let rounds: Vec<_> = (0..rounds(&ours))
-            .map(|_| (ours.sample(), other.sample()))
+            .map(|_| (ours.sample(self.clock), other.sample(self.clock)))
             .collect();
         let ratio = median(rounds.iter().map(|(ours, other)| ours / other));
         let (ours, other) = (
@@ -85,7 +112,7 @@ impl Table {
     pub fn alone(&self, name: &str, units: usize, work: Work) {
         if self.wants(name) {
             let mut runner = Runner::new((units, work));
-            let nanos = median((0..rounds(&runner)).map(|_| runner.sample()));
+            let nanos = median((0..rounds(&runner)).map(|_| runner.sample(self.clock)));
             println!("| {name} | {} | | | | | |", time(nanos));
         }
     }
@@ -112,13 +139,10 @@ impl<'w> Runner<'w> {
     }
 
     /// Nanoseconds for one unit.
-    fn sample(&mut self) -> f64 {
+    fn sample(&mut self, clock: Clock) -> f64 {
         let calls = SAMPLE.div_duration_f64(self.once).max(1.0) as usize;
-        let start = Instant::now();
-        for _ in 0..calls {
-            black_box((self.work)());
-        }
-        start.elapsed().as_nanos() as f64 / (calls * self.units) as f64
+        let time = clock(&mut || (0..calls).for_each(|_| _ = black_box((self.work)())));
+        time.as_nanos() as f64 / (calls * self.units) as f64
     }
 }
 

@@ -10,21 +10,21 @@ use mobwire::wire::Direction;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::codec::{Decoder, Encoder, Framed};
 
-use crate::beta::{Stream, decode_all, fields};
-use crate::entity_data::{PROTOCOL, ten_entries};
+use crate::beta::{decode_all, fields, shuffled};
+use crate::entity_data::{PROTOCOL, live_mix};
 use crate::race::Table;
 
 pub fn run(table: &Table) {
-    let stream = Stream::shuffled();
+    let stream = shuffled();
     let codecs = (
         beta::Codec::server(Dialect::Vanilla),
         beta::Codec::client(Dialect::Vanilla),
     );
-    time(table, "Beta", codecs, &decode_all(&stream.bytes), |frame| {
+    time(table, "Beta", codecs, &decode_all(&stream), |frame| {
         fields(&frame.packet())
     });
 
-    let bodies = ten_entries();
+    let bodies = live_mix();
     let updates = bodies
         .iter()
         .map(|body| Message::EntityData(EntityData::decode_with(body, PROTOCOL).unwrap()));
@@ -39,7 +39,7 @@ pub fn run(table: &Table) {
         table,
         "modern",
         codecs,
-        &updates.cycle().take(100_000).collect::<Vec<_>>(),
+        &updates.collect::<Vec<_>>(),
         |packet| packet.packet().message().unwrap().is_some().into(),
     );
 }
