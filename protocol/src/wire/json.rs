@@ -133,9 +133,10 @@ floats! {
 
 impl Serialize for Blob<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // `hex::encode` pushes one character at a time, which is several times slower.
-        let mut digits = alloc::vec![0; 2 * self.len()];
-        hex::encode_to_slice(&**self, &mut digits).expect("a byte takes two digits");
+        // This is vectorised. The hex crate's look-ups took a third of the time to show a Beta stream.
+        let digit = |nibble: u8| nibble + if nibble < 10 { b'0' } else { b'a' - 10 };
+        let pairs = Vec::from_iter(self.iter().map(|byte| [digit(byte >> 4), digit(byte & 15)]));
+        let digits = pairs.into_flattened();
         super::Unit::hex(&str::from_utf8(&digits).expect("hex is ASCII"), serializer)
     }
 }

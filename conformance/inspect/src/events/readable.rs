@@ -6,7 +6,7 @@
 use std::fmt::{self, Display};
 use std::io::Write;
 
-use mobwire::wire::{EntityId, Unit};
+use mobwire::wire::{Blob, EntityId, Unit};
 use serde::{Serialize, ser};
 
 /// Longer lists and byte strings are abridged.
@@ -196,11 +196,14 @@ impl<'a, 't> ser::Serializer for &'a mut Readable<'t> {
 
     /// Longs and channels come this way; free text does not.
     fn collect_str<T: Display + ?Sized>(self, value: &T) -> fmt::Result {
+        if self.text.is_none() {
+            return self.put("");
+        }
         self.show(value.to_string().escape_debug())
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> fmt::Result {
-        Unit::hex(&hex::encode(bytes), self)
+        Blob::new(bytes).serialize(self)
     }
 
     fn serialize_none(self) -> fmt::Result {

@@ -1,12 +1,13 @@
 //! The signs of Beta: its opening packets, and runs of packets that a real peer would send.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 
 use mobwire::Layout;
 use mobwire::beta::packet::{
     PlayerPosition, PlayerPositionLook, SetPlayerPositionLook, Transaction,
 };
-use mobwire::beta::{Clientbound, Dialect, Fixed, PROTOCOL, Serverbound};
+use mobwire::beta::{Clientbound, Detector, Dialect, Fixed, PROTOCOL, Serverbound};
 use mobwire::wire::{Direction, Double, EntityId, Quiet, Tagged};
 
 use super::runs::{Credible, Found, Run, Stretch};
@@ -85,10 +86,19 @@ pub(super) fn run_from_start(bytes: &[u8], direction: Direction) -> Run {
         .unwrap_or_default()
 }
 
-/// The earliest convincing run, in the dialect that finds most.
+/// In the dialect that finds most.
 pub(super) fn find_run(stretch: &Stretch, direction: Direction) -> Option<Found> {
-    let find = |dialect| stretch.find(CREDIBLE, |bytes: &[u8]| weigh(bytes, direction, dialect));
-    let found = dialects(direction).filter_map(find);
+    let (disputed, has_disputed) = (Detector::new().disputed(), Cell::new(false));
+    let find = |dialect| {
+        stretch.find(CREDIBLE, |bytes: &[u8]| {
+            has_disputed.set(has_disputed.get() || disputed[usize::from(*bytes.first()?)]);
+            weigh(bytes, direction, dialect)
+        })
+    };
+    let differing = dialects(direction)
+        .enumerate()
+        .filter(|(index, _)| *index == 0 || has_disputed.get());
+    let found = differing.filter_map(|(_, dialect)| find(dialect));
     found.max_by_key(|found| (found.best.score, Reverse(found.best.packets)))
 }
 

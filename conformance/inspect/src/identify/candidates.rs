@@ -180,10 +180,9 @@ pub(super) fn weight(packet: &Packet) -> i32 {
         (_, Ok(Some(Message::EntityData(data)))) if !data.entries.is_empty() => STRONG,
         (_, Ok(Some(Message::BlockEntityData(block)))) if block.nbt.is_some() => STRONG,
         (_, Ok(Some(Message::ChunkData(_)))) => STRONG,
-        (_, Ok(Some(Message::CustomPayload(payload))))
-            if payload.channel.as_str().contains(':') =>
-        {
-            STRONG / 2
+        // Real senders always spell out the namespace.
+        (_, Ok(Some(Message::CustomPayload(payload)))) => {
+            STRONG / 2 * i32::from(payload.channel.as_str().contains(':'))
         }
         (_, Ok(Some(_))) => 1,
         // Their bodies are empty, or the follower would have refused them.

@@ -2,7 +2,7 @@
 
 use mobwire::Decode;
 use mobwire::modern::frame::{Decoder, Frame, Outline};
-use mobwire::modern::{Follower, Handshake, Message, State};
+use mobwire::modern::{Follower, Handshake, Kind, Message, State};
 use mobwire::wire::Direction::{self, Clientbound, Serverbound};
 
 use super::candidates::{self, Candidates, STRONG};
@@ -18,8 +18,8 @@ const CREDIBLE: Credible = Credible {
     at_start: 4,
     elsewhere: 10,
 };
-/// While every offset is tried, longer bodies are not decoded.
-const LONGEST_TRIED: usize = 2048;
+/// While every offset is tried, longer bodies are not decoded, but for chunks.
+const LONGEST_TRIED: usize = 256;
 
 /// The frame at the front, if it is not compressed.
 fn first_frame<'a>(decoder: &'a mut Decoder, mut bytes: &'a [u8]) -> Option<Frame<'a>> {
@@ -164,7 +164,7 @@ pub(crate) fn from_excerpt(
         let outline = Outline::of(bytes, false).filter(Outline::is_plausible)?;
         Some((
             outline.length,
-            decodes(&outline, direction, protocols).into(),
+            proof(&outline, direction, protocols).unwrap_or(0),
         ))
     };
     // A client may send nothing that mobwire opens. Its segments do start with frames.
@@ -174,22 +174,35 @@ pub(crate) fn from_excerpt(
         (direction == Serverbound && is_whole && (stretch.is_last || stretch.is_convincing(&best)))
             .then_some(Found { best, start: 0 })
     };
-    let (found, threshold) = match stretch.find(CREDIBLE, |bytes: &[u8]| framed(bytes, true)) {
-        Some(found) => (found, Some(0)),
-        None => (stretch.find(CREDIBLE, decoded).or_else(unproven)?, None),
+    let guess = |found: Found, threshold| {
+        let best = found.best.start as usize;
+        let guess = Guess::new(
+            stretch.bytes,
+            best,
+            direction,
+            protocols,
+            EXCERPT_STATES,
+            threshold,
+        );
+        Guess {
+            start: found.start,
+            ..guess
+        }
     };
-    let guess = Guess::new(
-        stretch.bytes,
-        found.best.start as usize,
-        direction,
-        protocols,
-        EXCERPT_STATES,
-        threshold,
-    );
-    Some(Guess {
-        start: found.start,
-        ..guess
-    })
+    let compressed = stretch.find(CREDIBLE, |bytes: &[u8]| framed(bytes, true));
+    let compressed = compressed.map(|found| guess(found, Some(0)));
+    // Uncompressed terrain has patterns that pass for compressed frames.
+    let to_beat = compressed.as_ref().map(|guess| guess.score.max(0));
+    if to_beat >= Some(2 * STRONG) {
+        return compressed;
+    }
+    let plain = stretch
+        .find(CREDIBLE, decoded)
+        .or_else(unproven)
+        .map(|found| guess(found, None));
+    plain
+        .filter(|guess| Some(guess.score) > to_beat)
+        .or(compressed)
 }
 
 /// For bytes that show nothing better, in the framing that the first frame suggests. The run is
@@ -213,21 +226,19 @@ fn framed(bytes: &[u8], has_compression: bool) -> Option<(usize, i32)> {
     Some((outline.length, 1))
 }
 
-fn decodes(outline: &Outline, direction: Direction, protocols: Protocols) -> bool {
-    let Some((id, body)) = outline
-        .split()
-        .filter(|(_, body)| body.len() <= LONGEST_TRIED)
-    else {
-        return false;
-    };
-    let mut tried = None;
-    protocols.iter().any(|protocol| {
+/// What a frame in play weighs under the protocol that makes most of it.
+fn proof(outline: &Outline, direction: Direction, protocols: Protocols) -> Option<i32> {
+    let (id, body) = outline.split()?;
+    let is_short = body.len() <= LONGEST_TRIED;
+    protocols.iter().find_map(|protocol| {
         let mut follower = Follower::resume(protocol, State::Play, None);
-        let kind = follower.kind_of(direction, id);
-        kind.is_some()
-            && std::mem::replace(&mut tried, kind) != kind
-            && follower
-                .follow(direction, id, body)
-                .is_ok_and(|packet| candidates::weight(&packet) > 0)
+        let factor = match follower.kind_of(direction, id)? {
+            // Chunks are hard to fake, and so long that few fit in a sample.
+            Kind::ChunkData if !is_short => 4,
+            Kind::EntityData | Kind::BlockEntityData | Kind::CustomPayload if is_short => 1,
+            _ => return None,
+        };
+        let weight = candidates::weight(&follower.follow(direction, id, body).ok()?);
+        (weight > 1).then_some(factor * weight)
     })
 }

@@ -73,8 +73,9 @@ pub(super) struct Credible {
 /// The result of a search.
 #[derive(Clone, Copy)]
 pub(super) struct Found {
+    /// The most convincing run.
     pub(super) best: Run,
-    /// Where to start reading. It lies before `best` if that would step over a fault.
+    /// Where to start reading: at the earliest run that is real, so that no fault is stepped over.
     pub(super) start: usize,
 }
 
@@ -105,7 +106,13 @@ impl<'a> Stretch<'a> {
             }
     }
 
-    /// The earliest run that is convincing, or that fills the last bytes of a stream.
+    /// Whether a run is more than a repeating pattern in other data, as uncompressed terrain has.
+    pub(super) fn is_filled_by(&self, run: &Run) -> bool {
+        let parts = if self.is_last { 8 } else { 2 };
+        run.start == 0 || parts * (run.end - run.start) as usize >= self.bytes.len()
+    }
+
+    /// It finds something if a run is convincing, or fills the last bytes of a stream.
     pub(super) fn find(&self, credible: Credible, weigh: impl Weigh) -> Option<Found> {
         let runs = self.runs(weigh);
         let fills = |run: &Run| {
@@ -133,13 +140,17 @@ impl<'a> Stretch<'a> {
         let convincing = runs
             .iter()
             .find(|run| fills(run) || self.is_convincing(run));
-        let best =
+        let first =
             best_like(convincing.or_else(|| runs.iter().find(|run| is_final && is_credible(run)))?);
         let broken = runs
             .iter()
             .filter(is_credible)
-            .find(|run| run.end <= best.start);
-        let start = broken.map_or(best, best_like).start as usize;
+            .find(|run| run.end <= first.start);
+        let start = broken.map_or(first, best_like).start as usize;
+        let best = best_like(
+            runs.iter()
+                .max_by_key(|run| (self.is_convincing(run), run.score))?,
+        );
         Some(Found { best, start })
     }
 

@@ -11,12 +11,12 @@ use super::identity::{Identity, Speech, Start};
 use super::modern::{self, Guess};
 use super::overrides::{Overrides, Version};
 use super::protocols::Protocols;
-use super::runs::Stretch;
+use super::runs::{Found, Stretch};
 use super::signs;
 use crate::connections::{Peers, Piece, Side};
 
 /// Up to this size, a raw stream that starts with a packet id of Beta needs no better sign.
-const TINY_STREAM: usize = 64;
+const TINY_STREAM: usize = 16;
 
 pub(crate) struct Sample {
     source: Source,
@@ -105,16 +105,20 @@ impl Sample {
         if self.is_text() && !self.is_vouched_for() {
             return None;
         }
-        let parts = self.parts();
+        let by_runs = || {
+            let parts = self.parts();
+            self.long_beta_run()
+                .or_else(|| self.beta_run(&parts))
+                .or_else(|| self.modern_run(&parts))
+                .or_else(|| self.unanswered_handshake())
+                .or_else(|| self.short_beta_run())
+                .or_else(|| self.last_resort())
+        };
         self.given()
             .or_else(|| self.beta_opening())
             .or_else(|| self.modern_handshake())
             .or_else(|| self.legacy_ping())
-            .or_else(|| self.modern_login())
-            .or_else(|| self.beta_run(&parts))
-            .or_else(|| self.modern_run(&parts))
-            .or_else(|| self.short_beta_run())
-            .or_else(|| self.last_resort())
+            .or_else(|| self.modern_login().unwrap_or_else(by_runs))
     }
 
     pub(crate) fn is_text(&self) -> bool {
@@ -143,29 +147,48 @@ impl Sample {
             _ => None,
         });
         let first = self.first_speaker;
-        let is_answered = opening(first.other()) == Opening::Handshake;
-        let by_order = (opening(first) == Opening::Handshake && (is_answered || self.is_final))
-            .then_some(Sender(first, Serverbound));
-        self.beta(by_packets.or(by_order)?, "by its opening packets")
+        let by_order = [first, first.other()]
+            .iter()
+            .all(|&side| opening(side) == Opening::Handshake);
+        let sender = by_packets.or(by_order.then_some(Sender(first, Serverbound)))?;
+        self.beta(sender, "by its opening packets")
+    }
+
+    /// It comes late, since some modern frames read as one.
+    fn unanswered_handshake(&self) -> Option<Identity> {
+        let first = self.first_speaker;
+        (self.is_final && beta::opening(self.head(first)) == Opening::Handshake)
+            .then(|| self.beta(Sender(first, Serverbound), "by its opening packet"))?
+    }
+
+    /// Packets from a side's first byte through most of its bytes, which spares the search.
+    fn long_beta_run(&self) -> Option<Identity> {
+        let runs = self
+            .senders()
+            .map(|sender| (sender, beta::run_from_start(self.head(sender.0), sender.1)));
+        let (sender, run) = runs.max_by_key(|(_, run)| run.score)?;
+        let is_long =
+            run.score >= 256 && run.is_varied() && 2 * run.end as usize > self.head(sender.0).len();
+        is_long.then(|| self.beta(sender, "by a run of its packets"))?
     }
 
     fn beta_run(&self, parts: &[Part]) -> Option<Identity> {
         let runs = self
             .readings(parts)
             .filter_map(|(sender, stretch, is_at_boundary)| {
-                let run = match is_at_boundary {
-                    true => beta::run_from_start(stretch.bytes, sender.1),
-                    false => beta::find_run(stretch, sender.1)?.best,
+                let Found { best: run, start } = match is_at_boundary {
+                    true => Found {
+                        best: beta::run_from_start(stretch.bytes, sender.1),
+                        start: 0,
+                    },
+                    false => beta::find_run(stretch, sender.1)?,
                 };
-                (run.is_varied() && stretch.is_convincing(&run)).then_some((run, sender))
+                (run.is_varied() && stretch.is_convincing(&run) && stretch.is_filled_by(&run))
+                    .then_some((run, start, sender))
             });
-        let (run, sender) = runs.max_by_key(|(run, _)| run.score)?;
-        let is_out_of_reach = beta::run_from_start(self.head(sender.0), sender.1).end < run.start;
-        let advice = self.advice(if is_out_of_reach {
-            run.start as usize
-        } else {
-            0
-        });
+        let (_, start, sender) = runs.max_by_key(|(run, ..)| run.score)?;
+        let reach = beta::run_from_start(self.head(sender.0), sender.1).end as usize;
+        let advice = self.advice(if reach < start { start } else { 0 });
         self.beta(sender, format_args!("by a run of its packets{advice}"))
     }
 
@@ -214,7 +237,8 @@ impl Sample {
         Some(self.identity(sender, Speech::Unframed, what))
     }
 
-    fn modern_login(&self) -> Option<Identity> {
+    /// `Some(None)` is a login whose protocol needs more bytes.
+    fn modern_login(&self) -> Option<Option<Identity>> {
         let (protocols, is_raw) = (self.overrides.protocols(), self.source == Source::Raw);
         let (sender, guess) = (self.senders_to(Clientbound)).find_map(|sender| {
             Some((
@@ -228,7 +252,7 @@ impl Sample {
             }
             _ => Start::Lost,
         };
-        self.modern_guess(sender, guess, |guess| [guess.into_start(0), client])
+        Some(self.modern_guess(sender, guess, |guess| [guess.into_start(0), client]))
     }
 
     fn modern_run(&self, parts: &[Part]) -> Option<Identity> {
@@ -267,8 +291,9 @@ impl Sample {
             .senders()
             .map(|sender| (sender, beta::run_from_start(bytes, sender.1)));
         let (sender, run) = runs.max_by_key(|(_, run)| (run.end, run.score))?;
-        let is_beta = run.score > i32::from(bytes.len() > 64 * TINY_STREAM)
-            || run.end as usize == bytes.len() && run.is_varied();
+        let is_beta = run.is_varied()
+            && (run.score > i32::from(bytes.len() > 4 * TINY_STREAM)
+                || run.end as usize == bytes.len());
         let is_tiny =
             bytes.len() <= TINY_STREAM && beta::packet_name(sender.1, *bytes.first()?).is_some();
         let beta = |holds: bool| {

@@ -1,5 +1,6 @@
 //! Inputs that are easy to misread, each with its relatives.
 
+use mobwire::modern::frame::Encoder;
 use mobwire_vectors::captures::{BETA_VANILLA, MODERN_767};
 use serde_json::Value;
 
@@ -286,13 +287,34 @@ fn an_error_counts_though_the_output_is_cut_short() {
     );
 }
 
-/// The frame inflates to 8 MB of entries. Their names alone would take a hundred times that.
+/// The names of all its fields at once would take hundreds of megabytes.
 #[cfg(target_os = "linux")]
 #[test]
 fn the_hex_view_of_a_large_frame_takes_little_memory() {
-    let script = r#"ulimit -v 400000; "$MOBWIRE" inspect input --hex --protocol 767 --direction clientbound | head -n 3"#;
-    let shown = Folder::new()
-        .write("input", file("large-frame.clientbound.bin"))
-        .shell(script);
+    let entries = [&[7][..], &[0, 0, 1].repeat(200_000), &[0xff]].concat();
+    let mut frame = Vec::new();
+    Encoder::new()
+        .encode(0x58, &entries, Some(256), &mut frame)
+        .unwrap();
+    let script = r#"ulimit -v 150000; "$MOBWIRE" inspect input --hex --protocol 767 --direction clientbound | head -n 3"#;
+    let shown = Folder::new().write("input", frame).shell(script);
     assert_eq!(shown.stdout.lines().count(), 3, "{shown:?}");
+}
+
+/// Uncompressed terrain repeats a few values, which can read as Beta's packets or as frames.
+#[test]
+fn a_pattern_in_terrain_is_not_taken_for_packets() {
+    let beds = [0x11, 0, 0, 0, 1, 0, 0, 0, 0x11, 0, 0, 0, 0, 0, 0, 0].repeat(20);
+    let terrain = [&noise(1, 50)[..], &beds, &[0x99], &noise(2, 3000)].concat();
+    let updates = [6, 0x58, 7, 0, 0, 1, 0xff].repeat(500);
+    let found = lines(
+        &late(&[Turn::Server(&[&terrain[..], &updates].concat())]),
+        &[],
+    );
+    assert!(
+        found.assert_quiet().notes.contains("767"),
+        "{}",
+        found.notes
+    );
+    assert_eq!(inspect(&terrain, &[]).status, 2);
 }
