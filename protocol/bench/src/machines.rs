@@ -130,7 +130,7 @@ fn registry(tracking: Tracking) -> Registry {
 }
 
 #[derive(Clone, Copy)]
-enum Viewers {
+pub enum Viewers {
     /// Of 100, about ten see each entity.
     Standing,
     /// The same, at a player's pace.
@@ -139,17 +139,17 @@ enum Viewers {
 }
 
 /// Bunnies and players, scattered over a square.
-struct World {
+pub struct World {
     publisher: Publisher,
-    homes: Vec<[f64; 3]>,
-    players: Vec<(EntityId, [f64; 3])>,
+    pub homes: Vec<[f64; 3]>,
+    pub players: Vec<(EntityId, [f64; 3])>,
     ticks: u32,
     /// What all viewers were sent in the last tick.
     sent: Vec<u8>,
 }
 
 impl World {
-    fn new(entities: usize, viewers: usize, how: Viewers, tracking: Tracking) -> Self {
+    pub fn new(entities: usize, viewers: usize, how: Viewers, tracking: Tracking) -> Self {
         let side = match how {
             Viewers::SeeingAll => 40.0,
             _ => 50.0 * (viewers as f64).sqrt(),
@@ -202,7 +202,7 @@ impl World {
     }
 
     /// Paces the first `moving` entities over ten blocks.
-    fn tick(&mut self, moving: usize) -> u64 {
+    pub fn tick(&mut self, moving: usize) -> u64 {
         self.tick_at(moving, f64::from((self.ticks % 100).abs_diff(50)) * 0.2)
     }
 

@@ -4,11 +4,15 @@
 mod bare;
 mod beta;
 mod chests;
+#[cfg(feature = "peers")]
+mod cipher;
 mod commands;
 mod entity_data;
 mod frames;
 mod machines;
 mod messages;
+mod mirror;
+mod modern_publisher;
 mod nbt;
 mod race;
 mod sockets;
@@ -19,6 +23,10 @@ fn main() {
         beta::run,
         entity_data::run,
         frames::run,
+        #[cfg(feature = "peers")]
+        cipher::run,
+        mirror::run,
+        modern_publisher::run,
         nbt::run,
         messages::run,
         machines::run,

@@ -175,7 +175,7 @@ impl Follower {
     ) -> Result<Packet<'a>, Error> {
         let packet = self.identify(direction, id, body)?;
         if may_change_state(packet.state, packet.kind) {
-            *self = self.after(&{ packet })?;
+            *self = self.after(direction, id, body)?;
         }
         Ok(packet)
     }
@@ -193,7 +193,7 @@ impl Follower {
         if !may_change_state(packet.state, packet.kind) {
             return send(self.threshold);
         }
-        let next = self.after(&{ packet })?;
+        let next = self.after(direction, id, body)?;
         send(self.threshold).map(|()| *self = next)
     }
 
@@ -245,7 +245,8 @@ impl Follower {
 
     #[cold]
     #[inline(never)]
-    fn after(mut self, packet: &Packet<'_>) -> Result<Self, Error> {
+    fn after(mut self, direction: Direction, id: i32, body: &[u8]) -> Result<Self, Error> {
+        let packet = self.identify(direction, id, body)?;
         let Some(kind) = packet.kind else {
             if packet.state == State::Handshake {
                 let kind = ErrorKind::unknown("handshake packet id", packet.id);

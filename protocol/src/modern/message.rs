@@ -31,12 +31,20 @@ impl<'s> Context<'s> {
     }
 }
 
-/// What a [`Message`] holds, for a sender that knows the type.
-pub(super) trait Body<'a> {
+/// What a [`Message`] holds, for code that knows the type.
+pub(super) trait Body<'a>: Sized {
     const KIND: Kind;
+
+    fn decode_body(body: &'a [u8], context: Context<'a>) -> Result<Self, Error>;
 
     fn encode_body(&self, out: &mut alloc::vec::Vec<u8>, context: Context<'a>)
     -> Result<(), Error>;
+}
+
+#[cold]
+fn no_protocol(name: &'static str) -> Error {
+    let reason = "the protocol is not known";
+    Error::new(crate::ErrorKind::Invalid { reason }, 0, name)
 }
 
 /// A row is our name, the type, the game's names with their direction, and the form. A form of
@@ -81,7 +89,6 @@ macro_rules! messages {
                 }
             }
 
-            #[inline]
             pub(super) fn open<'a>(self, body: &'a [u8], $context: Context<'a>) -> Result<Option<Message<'a>>, Error> {
                 match self {
                     $(Self::$opened => match $form {
@@ -118,11 +125,15 @@ macro_rules! messages {
             const KIND: Kind = Kind::$opened;
 
             #[inline]
-            fn encode_body(&self, out: &mut alloc::vec::Vec<u8>, $context: Context<'a>) -> Result<(), Error> {
-                let reason = "the protocol is not known";
-                let unknown = || Error::new(crate::ErrorKind::Invalid { reason }, 0, $name);
+            fn decode_body(body: &'a [u8], $context: Context<'a>) -> Result<Self, Error> {
                 let _ = $context;
-                crate::Encode::encode_with(self, out, $form.ok_or_else(unknown)?)
+                Self::decode_with(body, $form.ok_or_else(|| no_protocol($name))?)
+            }
+
+            #[inline]
+            fn encode_body(&self, out: &mut alloc::vec::Vec<u8>, $context: Context<'a>) -> Result<(), Error> {
+                let _ = $context;
+                crate::Encode::encode_with(self, out, $form.ok_or_else(|| no_protocol($name))?)
             }
         })*
 

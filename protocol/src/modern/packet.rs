@@ -58,7 +58,7 @@ impl<'a> Packet<'a> {
     }
 
     #[inline]
-    fn context(&self) -> Context<'a> {
+    pub(super) fn context(&self) -> Context<'a> {
         Context {
             direction: self.direction,
             state: self.state,

@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
 
-use super::{Connection, Decoded};
+use super::Connection;
 use crate::modern::{Cipher, State};
 use crate::wire::Direction::{self, Clientbound, Serverbound};
 
@@ -13,6 +13,19 @@ pub(super) struct Channel {
     /// From `start` on, the bytes at the front of the caller's input, decrypted.
     plain: Vec<u8>,
     start: usize,
+}
+
+impl Channel {
+    /// `input` decrypted, and the count to which the caller adds what it consumes of it.
+    pub(super) fn reveal(&mut self, input: &[u8]) -> (&[u8], &mut usize) {
+        if let Some(new @ [_, ..]) = input.get(self.plain.len() - self.start..) {
+            self.plain.drain(..core::mem::take(&mut self.start));
+            let old = self.plain.len();
+            self.plain.extend_from_slice(new);
+            self.cipher.decrypt(&mut self.plain[old..]);
+        }
+        (&self.plain[self.start..][..input.len()], &mut self.start)
+    }
 }
 
 impl Connection {
@@ -37,32 +50,6 @@ impl Connection {
         for direction in [Clientbound, Serverbound] {
             follower.encrypted[direction as usize] |= follower.state(direction) > State::Login;
         }
-    }
-
-    pub(super) fn decode_encrypted<'a>(
-        &'a mut self,
-        direction: Direction,
-        input: &mut &[u8],
-    ) -> Decoded<'a> {
-        let Some(channels) = &mut self.channels else {
-            return Ok(None);
-        };
-        let Channel {
-            cipher,
-            plain,
-            start,
-        } = &mut channels[direction as usize];
-        if let Some(new @ [_, ..]) = input.get(plain.len() - *start..) {
-            plain.drain(..core::mem::take(start));
-            let old = plain.len();
-            plain.extend_from_slice(new);
-            cipher.decrypt(&mut plain[old..]);
-        }
-        let mut rest = &plain[*start..][..input.len()];
-        let decoded = self.reader.decode(direction, &mut rest);
-        let consumed = input.len() - rest.len();
-        (*start, *input) = (*start + consumed, &input[consumed..]);
-        decoded
     }
 
     pub(super) fn encrypt(&mut self, direction: Direction, bytes: &mut [u8]) {

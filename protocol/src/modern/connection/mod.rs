@@ -28,8 +28,6 @@ use super::{Follower, Message, Opaque, Packet, State};
 use crate::wire::{Buffer, Direction};
 use crate::{Error, ErrorKind};
 
-type Decoded<'a> = Result<Option<(Packet<'a>, Frame<'a>)>, Error>;
-
 /// Both directions of one connection, for a client, a server, a proxy or an observer.
 ///
 /// Every packet goes through it once, by [`decode`](Self::decode) or [`encode`](Self::encode), and
@@ -161,11 +159,21 @@ impl Connection {
         direction: Direction,
         input: &mut &'i [u8],
     ) -> Result<Option<(Packet<'a>, Frame<'a>)>, Error> {
+        let (mut plain, mut start): (&'a [u8], Option<&mut usize>) = (input, None);
         #[cfg(feature = "encryption")]
-        if self.is_enciphering(direction) {
-            return self.decode_encrypted(direction, input);
+        if self.is_enciphering(direction)
+            && let Some(channels) = &mut self.channels
+        {
+            let revealed = channels[direction as usize].reveal(input);
+            (plain, start) = (revealed.0, Some(revealed.1));
         }
-        self.reader.decode(direction, input)
+        let decoded = self.reader.decode(direction, &mut plain);
+        let consumed = input.len() - plain.len();
+        *input = &input[consumed..];
+        if let Some(start) = start.take() {
+            *start += consumed;
+        }
+        decoded
     }
 
     /// For the end of a direction: fails if `rest`, the bytes not consumed, is the start of a frame.
@@ -177,7 +185,7 @@ impl Connection {
         {
             return Err(Error::new(ErrorKind::Truncated { missing: 1 }, 0, "frame"));
         }
-        self.reader.refuse_legacy_ping(is_legacy_ping(rest, true))?;
+        self.reader.refuse_legacy_ping(rest, true)?;
         self.reader.decoder.finish(rest)
     }
 

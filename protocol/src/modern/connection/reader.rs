@@ -1,6 +1,5 @@
 //! From plain bytes to packets, and the guesses of an observer who has missed part of the login.
 
-use super::Decoded;
 use crate::modern::frame::{Decoder, Frame, Strictness};
 use crate::modern::sizing::SharedSizer;
 use crate::modern::{CustomPayload, Follower, Kind, Packet, State};
@@ -32,7 +31,7 @@ impl Reader {
         &'a mut self,
         direction: Direction,
         input: &mut &'i [u8],
-    ) -> Decoded<'a> {
+    ) -> Result<Option<(Packet<'a>, Frame<'a>)>, Error> {
         if input.is_empty() {
             return Ok(None);
         }
@@ -40,44 +39,54 @@ impl Reader {
         self.decoder.strictness = Strictness::of(direction, self.follower.protocol());
         let next = (self.decoder).next_frame(input, self.follower.threshold.is_some())?;
         // Only now, or the verdict would depend on whether empty frames came in the same piece.
-        self.refuse_legacy_ping(is_legacy_ping(input, false))?;
+        self.refuse_legacy_ping(input, false)?;
         let Some((sent, content)) = next else {
             return Ok(None);
         };
-        // An error leaves no guess behind.
-        let mut guess = self.infers.then_some(self.follower);
-        if let Some(guess) = &mut guess
-            && guess.threshold.is_none()
-            && self.looks_compressed(direction, sent, content)
-        {
-            guess.threshold = Some(0);
-        }
-        let follower = guess.as_mut().unwrap_or(&mut self.follower);
-        let frame = self.decoder.open(sent, content, follower.threshold)?;
         if self.infers {
-            infer_play(follower, direction, &frame)?;
+            self.infer(direction, sent, content)?;
         }
+        let frame = self.decoder.open(sent, content, self.follower.threshold)?;
         if self.has_unmodded_caps {
-            check_caps(follower, direction, frame.id, frame.body)?;
+            check_caps(&self.follower, direction, frame.id, frame.body)?;
         }
-        let packet = follower.follow(direction, frame.id, frame.body)?;
-        if let Some(guess) = guess {
-            // Compression starts only in login, and a frame that starts with zero settles nothing.
-            self.infers = guess.state(direction) <= State::Login
-                || content[0] == 0 && guess.threshold.is_none();
-            self.follower = guess;
-        }
+        let packet = self.follower.follow(direction, frame.id, frame.body)?;
         *input = &input[sent.len()..];
         let sizer = self.sizer.as_ref().map(SharedSizer::get);
         Ok(Some((Packet { sizer, ..packet }, frame)))
     }
 
     #[inline]
-    pub(super) fn refuse_legacy_ping(&self, starts_like_one: bool) -> Result<(), Error> {
-        let is_first = self.follower.state(Direction::Serverbound) == State::Handshake;
-        let reason = "a legacy server list ping, which has no frame";
-        ErrorKind::ensure(!(is_first && starts_like_one), reason)
-            .map_err(|kind| Error::new(kind, 0, ""))
+    pub(super) fn refuse_legacy_ping(&self, bytes: &[u8], is_all: bool) -> Result<(), Error> {
+        if self.follower.state(Direction::Serverbound) == State::Handshake
+            && is_legacy_ping(bytes, is_all)
+        {
+            let reason = "a legacy server list ping, which has no frame";
+            return Err(Error::new(ErrorKind::Invalid { reason }, 0, ""));
+        }
+        Ok(())
+    }
+
+    /// Guesses from a frame what the server has said. It is tried first, so that an error leaves no
+    /// guess behind.
+    #[cold]
+    fn infer(&mut self, direction: Direction, sent: &[u8], content: &[u8]) -> Result<(), Error> {
+        let mut guess = self.follower;
+        if guess.threshold.is_none() && self.looks_compressed(direction, sent, content) {
+            guess.threshold = Some(0);
+        }
+        let frame = self.decoder.open(sent, content, guess.threshold)?;
+        infer_play(&mut guess, direction, &frame)?;
+        if self.has_unmodded_caps {
+            check_caps(&guess, direction, frame.id, frame.body)?;
+        }
+        let mut after = guess;
+        after.follow(direction, frame.id, frame.body)?;
+        // Compression starts only in login, and a frame that starts with zero settles nothing.
+        self.infers =
+            after.state(direction) <= State::Login || content[0] == 0 && after.threshold.is_none();
+        self.follower = guess;
+        Ok(())
     }
 
     /// Whether a frame is one of compressed framing, as far as its own bytes show.

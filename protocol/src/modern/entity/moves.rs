@@ -35,9 +35,14 @@ impl Delta {
     /// Where a client takes it to lead. An axis that does not move is not rounded.
     #[inline]
     pub fn apply_to(self, base: [f64; 3]) -> [f64; 3] {
-        let axis = |base, delta: i16| match delta {
-            0 => base,
-            _ => Self::steps(base).wrapping_add(delta.into()) as f64 / Self::PER_BLOCK,
+        let axis = |base, delta: i16| {
+            let moved = Self::steps(base).wrapping_add(delta.into()) as f64 / Self::PER_BLOCK;
+            // Which axes move is as good as random.
+            f64::from_bits(core::hint::select_unpredictable(
+                delta == 0,
+                f64::to_bits(base),
+                moved.to_bits(),
+            ))
         };
         [
             axis(base[0], self.x),

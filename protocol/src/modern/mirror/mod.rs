@@ -4,6 +4,7 @@ mod blocks;
 mod bundle;
 mod entity;
 mod event;
+mod frequent;
 mod scene;
 mod turn;
 
@@ -16,11 +17,19 @@ pub use event::Event;
 
 use self::blocks::Blocks;
 use self::bundle::{Bundle, Pending};
+use self::frequent::Frequent;
 use self::scene::{Scene, spawned_by};
+use super::message::Body;
 use super::{BlockEntityData, BlockPos, EntityError, Kind, Message, Modern, Packet, Protocol};
 use crate::sync::Store;
 use crate::wire::{Direction, EntityId, Quiet, VarInt};
 use crate::{ErrorKind, Layout};
+
+macro_rules! with_frequent {
+    ($then:ident) => {
+        $then!(MoveEntity MoveRotateEntity RotateEntity RotateHead SetVelocity SyncPosition TeleportEntity EntityData)
+    };
+}
 
 /// The most entities that a new [`Mirror`] holds.
 pub const DEFAULT_ENTITY_LIMIT: usize = 65_536;
@@ -134,6 +143,22 @@ impl<B> Mirror<B> {
         let (Direction::Clientbound, Some(protocol)) = (packet.direction, packet.protocol) else {
             return Ok(());
         };
+        macro_rules! apply {
+            ($($kind:ident)*) => {
+                // Each is decoded as its own type: a `Message` in between doubles the time.
+                match packet.kind.filter(|_| !self.bundle.is_open) {
+                    $(Some(Kind::$kind) => {
+                        let body = super::$kind::decode_body(packet.body, packet.context())?;
+                        Ok(body.apply(&mut self.scene, protocol)?)
+                    })*
+                    _ => self.apply_rare(&{ *packet }, protocol),
+                }
+            };
+        }
+        with_frequent!(apply)
+    }
+
+    fn apply_rare(&mut self, packet: &Packet<'_>, protocol: Protocol) -> Result<(), EntityError> {
         if self.bundle.is_open || packet.kind == Some(Kind::BundleDelimiter) {
             return self.apply_bundled(packet, protocol);
         }
@@ -270,7 +295,15 @@ impl<B> Mirror<B> {
     #[inline]
     fn take(&mut self, message: &Message<'_>, protocol: Protocol) -> Result<(), EntityError> {
         let before = self.scene.events.len();
-        self.scene.take(message, protocol)?;
+        macro_rules! apply {
+            ($($kind:ident)*) => {
+                match message {
+                    $(Message::$kind(body) => return Ok(body.apply(&mut self.scene, protocol)?),)*
+                    rare => self.scene.take_rare(rare, protocol),
+                }
+            };
+        }
+        with_frequent!(apply);
         if let Some(blocks) = &mut self.blocks {
             if self.scene.events[before..].contains(&Event::Reset) {
                 blocks.clear();

@@ -58,60 +58,8 @@ impl Scene {
         }
     }
 
-    /// Only entity data can be refused, and then nothing has changed.
-    #[inline]
-    pub(super) fn take(
-        &mut self,
-        message: &Message<'_>,
-        protocol: Protocol,
-    ) -> Result<(), Refusal<Modern>> {
-        match message {
-            Message::MoveEntity(packet) => self.change(packet.entity_id, |entity, own| {
-                own.base = packet.path.apply_to(own.base);
-                (own.position, own.on_ground) = (own.base, packet.on_ground);
-                Event::Moved {
-                    entity,
-                    to: own.base,
-                }
-            }),
-            Message::MoveRotateEntity(packet) => self.change(packet.entity_id, |entity, own| {
-                own.base = packet.path.apply_to(own.base);
-                (own.position, own.on_ground) = (own.base, packet.on_ground);
-                own.turn(packet.yaw, packet.pitch);
-                Event::Moved {
-                    entity,
-                    to: own.base,
-                }
-            }),
-            Message::RotateEntity(packet) => self.change(packet.entity_id, |entity, own| {
-                own.turn(packet.yaw, packet.pitch);
-                own.on_ground = packet.on_ground;
-                Event::Turned(entity)
-            }),
-            Message::RotateHead(packet) => self.change(packet.entity_id, |entity, own| {
-                own.head_yaw = packet.head_yaw.to_degrees();
-                Event::Turned(entity)
-            }),
-            Message::SetVelocity(packet) => self.change(packet.entity_id, |entity, own| {
-                own.velocity = packet.velocity.to_blocks_per_tick();
-                Event::Velocity(entity)
-            }),
-            Message::SyncPosition(packet) => self.place(packet.entity_id, |own| {
-                own.base = packet.route.end().map_or(own.base, Into::into);
-                (own.position, own.on_ground) = (own.base, packet.on_ground);
-                (own.yaw, own.pitch) = (packet.yaw.0, packet.pitch.0);
-            }),
-            Message::TeleportEntity(packet) => self.place(packet.entity_id, |own| {
-                own.teleport(packet, protocol);
-                own.on_ground = packet.on_ground;
-            }),
-            Message::EntityData(data) => return self.set_values(data),
-            rare => self.take_rare(rare, protocol),
-        }
-        Ok(())
-    }
-
-    fn take_rare(&mut self, message: &Message<'_>, protocol: Protocol) {
+    /// A message that is not [`Frequent`](super::frequent::Frequent). None can be refused.
+    pub(super) fn take_rare(&mut self, message: &Message<'_>, protocol: Protocol) {
         if let Some((id, entity_type)) = spawned_by(message, protocol) {
             return self.spawn(id, built(message, entity_type), protocol);
         }
@@ -232,14 +180,18 @@ impl Scene {
     }
 
     #[inline]
-    fn change(&mut self, id: EntityId, change: impl FnOnce(EntityId, &mut Mirrored) -> Event) {
+    pub(super) fn change(
+        &mut self,
+        id: EntityId,
+        change: impl FnOnce(EntityId, &mut Mirrored) -> Event,
+    ) {
         let own = self.entities.get_mut(id);
         self.events
             .push(own.map_or(Event::Unknown(id), |own| change(id, own)));
     }
 
     #[inline]
-    fn place(&mut self, id: EntityId, place: impl FnOnce(&mut Mirrored)) {
+    pub(super) fn place(&mut self, id: EntityId, place: impl FnOnce(&mut Mirrored)) {
         self.change(id, |entity, own| {
             let from = own.position;
             place(own);
@@ -251,7 +203,8 @@ impl Scene {
         });
     }
 
-    fn set_values(&mut self, data: &EntityData<'_>) -> Result<(), Refusal<Modern>> {
+    #[inline]
+    pub(super) fn set_values(&mut self, data: &EntityData<'_>) -> Result<(), Refusal<Modern>> {
         let id = data.entity_id;
         let event = match self.entities.get_mut(id) {
             None => Event::Unknown(id),
