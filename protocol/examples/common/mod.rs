@@ -1,4 +1,4 @@
-//! What the two examples share: the mod's entity types, a socket that speaks Beta, and gravity.
+//! What the two Beta examples share: the mod's entity types, a socket that speaks Beta, and gravity.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::TcpStream;

@@ -44,6 +44,27 @@ fn has_block_coordinates(chunk: i32) -> Verdict {
 }
 
 impl<'a> ChunkData<'a> {
+    /// One with no heightmaps, light or block entities. The game's client also needs its
+    /// [`sections`](Self::sections), which start empty.
+    pub fn new(x: i32, z: i32, protocol: Protocol) -> Self {
+        let heightmaps: &[u8] = if protocol.has(Feature::HEIGHTMAP_LIST) {
+            &[0]
+        } else if protocol.has(Feature::NAMELESS_NBT) {
+            &[10, 0]
+        } else {
+            &[10, 0, 0, 0]
+        };
+        Self {
+            x,
+            z,
+            heightmaps: Blob::new(heightmaps),
+            sections: Blob::default(),
+            block_entities: List::default(),
+            // Four masks and two lists.
+            light: Blob::new(&[0; 6]),
+        }
+    }
+
     /// The block entities at their places in the world, so that one handler serves both packets.
     #[inline]
     pub fn placed(&self) -> impl ExactSizeIterator<Item = BlockEntityData<'a>> {

@@ -11,6 +11,7 @@ mod limits;
 mod mirror;
 mod mistakes;
 mod modern_connection;
+mod modern_examples;
 mod modern_values;
 mod nbt;
 mod nesting;

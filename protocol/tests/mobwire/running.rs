@@ -60,7 +60,15 @@ impl Drop for Running {
 }
 
 pub(crate) fn server() -> (Running, String) {
-    let mut server = Running::start("server", &["127.0.0.1:0"]);
+    listen("server")
+}
+
+pub(crate) fn modern_server() -> (Running, String) {
+    listen("modern-server")
+}
+
+fn listen(name: &str) -> (Running, String) {
+    let mut server = Running::start(name, &["127.0.0.1:0"]);
     let address = server.wait_for("listening on ");
     (server, address)
 }

@@ -141,6 +141,17 @@ impl<'a> ItemStack<'a> {
         ItemStack(self.into_owned().0.or(other.into_owned().0, &STACK))
     }
 
+    /// One stack that can be sent on each of `protocols`, as a [`Publisher`](super::Publisher) needs:
+    /// what `build` gives for each, joined by [`or`](Self::or).
+    pub fn for_protocols<E>(
+        protocols: &[Protocol],
+        mut build: impl FnMut(Protocol) -> Result<ItemStack<'static>, E>,
+    ) -> Result<ItemStack<'static>, E> {
+        let mut stacks = protocols.iter().map(|&protocol| build(protocol));
+        let first = stacks.next().unwrap_or(Ok(ItemStack::EMPTY))?;
+        stacks.try_fold(first, |all, next| Ok(all.or(next?)))
+    }
+
     /// Copies the stack if it is borrowed. What a sizer said of it is kept.
     pub fn into_owned(self) -> ItemStack<'static> {
         let mut reordered = Vec::new();

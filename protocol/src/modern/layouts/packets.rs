@@ -17,7 +17,7 @@ layouts! {
     WOLF_VARIANT = Since(770, &REF, &Since(767, &Holder(&WOLF), &REF));
 
     HEIGHTMAPS = Since(
-        770,
+        Feature::HEIGHTMAP_LIST.0,
         &list(&record! { kind: ENUM, heights: Units(8) }),
         &Since(Feature::NAMELESS_NBT.0, &COMPOUND, &Nbt(Root::NAMED.budgeted())),
     );

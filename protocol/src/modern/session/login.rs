@@ -161,6 +161,19 @@ pub struct LoginSuccess<'a> {
     pub session_id: Uuid,
 }
 
+impl<'a> LoginSuccess<'a> {
+    /// For a player with no skin and no session, as in offline mode.
+    pub fn new(uuid: Uuid, name: impl Into<Cow<'a, str>>) -> Self {
+        Self {
+            uuid,
+            name: name.into(),
+            properties: List::default(),
+            strict_errors: true,
+            session_id: Uuid::default(),
+        }
+    }
+}
+
 /// The client leaves login for configuration. From protocol 764.
 #[model]
 #[derive(Copy, Layout)]

@@ -65,6 +65,8 @@ features! {
     LIST_HAT = 769;
     /// One component says what tooltips hide, and the others no longer end with a flag.
     TOOLTIP_DISPLAY = 770;
+    /// A chunk's heightmaps are a list, not a compound.
+    HEIGHTMAP_LIST = 770;
     /// A saddle is equipment.
     SADDLE_SLOT = 770;
     /// A teleport's pitch is held to ±90 degrees. It may have come as early as 770.
