@@ -29,3 +29,18 @@ MOBWIRE=${CARGO_TARGET_DIR:-target}/debug/mobwire "$adapter/check.sh" \
   --filter "$subjects" --differential 500 --seed 1 | tee "$scratch/report"
 # A skip is no failure to the runner, but the adapter claims all of these.
 grep -q '^ok: .* 0 skipped' "$scratch/report"
+
+# The mod file's cases pass on the template, and each planted fault fails the case beside it.
+mobwire=${CARGO_TARGET_DIR:-target}/debug/mobwire
+run() { "$mobwire" conformance --mod "$adapter/mymod.toml" "${@:2}" -- java -XX:TieredStopAtLevel=1 -cp "$1:$scratch:$GSON_JAR" adapter.Main; }
+run "$scratch" --exclude mymod/tame-replica --differential 500 | tee "$scratch/report"
+grep -q '^ok: .* 0 skipped' "$scratch/report"
+while IFS='|' read -r case class honest planted; do
+  source=$(<"$adapter/src/mod/mymod/$class.java")
+  [[ $source == *"$honest"* ]] || { echo "$class.java lacks: $honest" >&2; exit 1; }
+  folder=$(mktemp -d -p "$scratch")
+  echo "${source/"$honest"/"$planted"}" >"$folder/$class.java"
+  javac -J-XX:TieredStopAtLevel=1 -cp "$scratch" -d "$folder" "$folder/$class.java"
+  run "$folder" --filter "$case" >"$scratch/report" </dev/null || true
+  grep -xF "FAIL $case" "$scratch/report" || { echo "not caught: $planted" >&2; exit 1; }
+done < <(grep -v '^#' .ci/java-faults.txt)

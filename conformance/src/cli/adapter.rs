@@ -2,9 +2,8 @@
 
 use std::io::{self, BufWriter};
 
-use mobwire_suite::registry::Registry;
-
 use super::Result;
+use super::mods::ModArgs;
 
 /// Serve the built-in codecs over the adapter protocol
 ///
@@ -13,13 +12,16 @@ use super::Result;
 #[command(after_help = r#"Examples:
   echo '{"op":"decode","codec":"aerbunny/jump","hex":"01"}' | mobwire adapter
   mobwire conformance -- mobwire adapter"#)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    #[command(flatten)]
+    mods: ModArgs,
+}
 
 impl Args {
     pub(super) fn run(self) -> Result {
         let output = BufWriter::with_capacity(64 * 1024, io::stdout().lock());
         Ok(mobwire_suite::adapter::serve(
-            Registry::built_in(),
+            self.mods.registry()?,
             io::stdin().lock(),
             output,
         )?)

@@ -10,6 +10,7 @@ use mobwire_suite::runner::{Mode, Record};
 use mobwire_suite::terminal;
 
 use super::address::{self, GAME_PORT, resolve};
+use super::mods::ModArgs;
 use super::reports::{ReportArgs, flag};
 use super::values::{DEFAULT_TIMEOUT, one_of, parse_seconds};
 use super::{Error, Result};
@@ -63,6 +64,9 @@ enum Side {
 struct Options {
     #[command(flatten)]
     reports: ReportArgs,
+
+    #[command(flatten)]
+    mods: ModArgs,
 
     /// The dialect of what the server sends [default: from the traffic]
     #[arg(long, value_name = "D", ignore_case = true, value_parser = one_of(Dialect::ALL))]
@@ -126,10 +130,15 @@ impl Options {
         words: impl Iterator<Item = String>,
         meet: impl FnOnce(Settings) -> Result<(P, String)>,
     ) -> Result {
-        let filter = self.reports.filter();
+        let (registry, mut filter) = (self.mods.registry(), self.reports.filter());
+        if self.mods.files.is_empty() {
+            filter
+                .exclude
+                .push("*/mod/*".parse().map_err(Error::usage)?);
+        }
         let chosen = check::choose(rules, &filter);
         if self.reports.list {
-            let chosen = chosen?;
+            let chosen = registry.and(chosen)?;
             let width = chosen.iter().map(|rule| rule.id.len()).max();
             return self.reports.print_list(
                 chosen
@@ -138,7 +147,9 @@ impl Options {
                 width,
             );
         }
-        let words = words.chain(flag("--dialect", self.dialect));
+        let words = words
+            .chain(self.mods.words())
+            .chain(flag("--dialect", self.dialect));
         let command = shell_words::join(
             words
                 .chain(seconds("--timeout", self.timeout))
@@ -148,6 +159,7 @@ impl Options {
         self.reports.report(Mode::Live, false, repeat, || {
             chosen?;
             let (peer, tested) = meet(Settings {
+                registry: registry?,
                 dialect: self.dialect,
                 timeout: self.timeout.unwrap_or(DEFAULT_TIMEOUT),
                 watch: self.watch.unwrap_or(DEFAULT_WATCH),

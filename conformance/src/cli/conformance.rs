@@ -14,6 +14,7 @@ use mobwire_suite::runner::{
 use mobwire_suite::terminal::{self, escape};
 use mobwire_vectors::Expected;
 
+use super::mods::ModArgs;
 use super::reports::{Finished, ReportArgs, flag};
 use super::values::{DEFAULT_TIMEOUT, one_of, parse_seconds};
 use super::{Error, Result};
@@ -24,6 +25,7 @@ use super::{Error, Result};
 Examples:
   mobwire conformance
   mobwire conformance --filter 'beta/tracker/*' -- java Adapter.java
+  mobwire conformance --mod mymod.toml -- java Adapter.java
   mobwire conformance --result valid -- node adapter.js
   mobwire conformance --write-known-failures known.txt -- node adapter.js
   mobwire conformance --known-failures known.txt --junit report.xml -- node adapter.js
@@ -33,6 +35,9 @@ pub(super) struct Args {
     /// Run the vector files in this folder in place of the embedded ones
     #[arg(long, value_name = "DIR")]
     vectors: Option<PathBuf>,
+
+    #[command(flatten)]
+    mods: ModArgs,
 
     #[command(flatten)]
     reports: ReportArgs,
@@ -80,24 +85,34 @@ impl Args {
     pub(super) fn run(self) -> Result {
         let suite = self.suite();
         if self.reports.list || self.export.is_some() {
-            return self.list_or_export(&suite?);
+            let (registry, suite) = suite?;
+            return self.list_or_export(registry, &suite);
         }
         let vectors = self.vectors.iter().flat_map(|root| Suite::paths(root));
-        let inputs = Vec::from_iter(vectors.chain(self.command.iter().map(PathBuf::from)));
+        let inputs = Vec::from_iter(
+            vectors
+                .chain(self.mods.files.clone())
+                .chain(self.command.iter().map(PathBuf::from)),
+        );
         let outputs = self.write_known_failures.iter().chain(&self.reports.junit);
         files::ensure_apart(
             &Vec::from_iter(inputs.iter().map(PathBuf::as_path)),
             &Vec::from_iter(outputs.map(PathBuf::as_path)),
         )?;
         let repeat = |record: &Record| self.repeat(record);
-        self.reports
-            .report(Mode::Suite, self.verbose, repeat, || self.test(&suite?))
+        self.reports.report(Mode::Suite, self.verbose, repeat, || {
+            suite.and_then(|(registry, suite)| self.test(registry, &suite))
+        })
     }
 
-    fn suite(&self) -> Result<Suite> {
-        self.vectors
-            .as_deref()
-            .map_or_else(|| Ok(Suite::embedded()), Suite::load)
+    fn suite(&self) -> Result<(&'static Registry, Suite)> {
+        let registry = self.mods.registry()?;
+        let suite = match &self.vectors {
+            Some(root) => Suite::load(root)?,
+            None if registry.mods().is_some() => Suite::of_mods(registry)?,
+            None => Suite::embedded(),
+        };
+        Ok((registry, suite))
     }
 
     fn filter(&self) -> Filter {
@@ -107,8 +122,8 @@ impl Args {
         }
     }
 
-    fn list_or_export(&self, suite: &Suite) -> Result {
-        let (registry, filter) = (Registry::built_in(), &self.filter());
+    fn list_or_export(&self, registry: &Registry, suite: &Suite) -> Result {
+        let filter = &self.filter();
         let chosen = Plan {
             registry,
             suite,
@@ -130,8 +145,8 @@ impl Args {
         )?)
     }
 
-    fn test(&self, suite: &Suite) -> Result<Finished> {
-        let (registry, filter, seed) = (Registry::built_in(), &self.filter(), self.seed);
+    fn test(&self, registry: &Registry, suite: &Suite) -> Result<Finished> {
+        let (filter, seed) = (&self.filter(), self.seed);
         let differential = self.differential.map(|count| Differential { count, seed });
         let plan = Plan {
             registry,
@@ -197,6 +212,7 @@ impl Args {
         let words = ["mobwire", "conformance"]
             .map(String::from)
             .into_iter()
+            .chain(self.mods.words())
             .chain(flag(
                 "--vectors",
                 self.vectors.as_deref().map(Path::display),

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use mobwire_inspect::views::{Cut, View};
-use mobwire_suite::registry::Registry;
 use mobwire_suite::terminal;
 
 use super::traffic::{TrafficArgs, sum_up};
@@ -46,7 +45,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result {
-        let (registry, payload) = (Registry::built_in(), self.payload);
+        let (registry, payload) = (self.traffic.mods.registry()?, self.payload);
         let view = match self.cut {
             Some(offset) => View::Cut(Cut { offset, payload }, registry),
             None if self.summary => View::Summary {

@@ -9,6 +9,7 @@ mod decode;
 mod encode;
 mod inspect;
 mod message;
+mod mods;
 mod proxy;
 mod reports;
 mod traffic;

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::process;
 
 use mobwire_inspect::proxy::{Failure, Proxy, Recorder};
-use mobwire_suite::registry::Registry;
 use mobwire_suite::terminal;
 
 use super::address::{GAME_PORT, listen, resolve};
@@ -47,6 +46,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result {
+        let registry = self.traffic.mods.registry()?;
         let server = resolve(&self.server, GAME_PORT)?;
         let (listener, local) = listen(&self.listen, PROXY_PORT)?;
         if server.iter().any(|&server| reaches(server, local)) {
@@ -68,7 +68,7 @@ impl Args {
         ctrlc::set_handler(stop).map_err(Error::usage)?;
         terminal::diagnose(banner);
 
-        let (registry, view) = (Registry::built_in(), self.traffic.view());
+        let view = self.traffic.view();
         let mut inspector =
             (self.traffic).inspector(registry, view, |line| terminal::diagnose(line));
         let (mut has_failed, mut is_recording_cut) = (false, false);

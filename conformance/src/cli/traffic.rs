@@ -11,6 +11,7 @@ use mobwire_suite::printer::Printer;
 use mobwire_suite::registry::Registry;
 use mobwire_suite::terminal;
 
+use super::mods::ModArgs;
 use super::values::one_of;
 use super::{Error, Result};
 
@@ -27,6 +28,9 @@ pub(super) struct TrafficArgs {
     /// The protocol number, 14 for Beta [default: from the traffic]
     #[arg(long, value_name = "N", value_parser = one_of(Version::all()))]
     protocol: Option<Version>,
+
+    #[command(flatten)]
+    pub(super) mods: ModArgs,
 
     /// Print a line of JSON for each packet and finding
     #[arg(long)]

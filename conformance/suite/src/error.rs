@@ -83,3 +83,15 @@ impl From<Refusal> for Error {
         }
     }
 }
+
+/// Says that there is no `what` of this name, and which of the `known` names is nearest.
+pub fn nearest<'k>(what: &str, name: &str, known: impl IntoIterator<Item = &'k str>) -> String {
+    // Cut short, since the distance takes the product of the lengths.
+    let plain = |name: &str| format!("{name:.64}").to_lowercase();
+    let likeness = |known: &str| strsim::jaro_winkler(&plain(name), &plain(known));
+    let known = known.into_iter().map(|known| (likeness(known), known));
+    match known.reduce(|best, next| if next.0 > best.0 { next } else { best }) {
+        Some((_, best)) => format!("unknown {what} `{name:.64}`; the nearest is `{best}`"),
+        None => format!("unknown {what} `{name:.64}`"),
+    }
+}

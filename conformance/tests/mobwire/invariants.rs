@@ -52,6 +52,8 @@ tests! {
     each_replica_agrees_with_its_model: REPLICAS, 500;
     mirrors_converge_on_a_modern_publisher: MODERN_WORLD, 100;
     a_refusal_leaves_no_trace_in_any_machine: MACHINES, 500;
+    a_mod_file_is_refused_or_passes_its_cases: MOD_FILE, 100;
+    a_mod_files_layouts_encode_what_they_decode: MOD_LAYOUTS, 500;
     undeclared_contents_never_reach_the_wire: DISCLOSURE, 500;
     a_tag_survives_writing_and_printing: TAGS, 500;
 }

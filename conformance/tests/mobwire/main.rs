@@ -4,6 +4,8 @@ mod check;
 mod inspect;
 mod invariants;
 mod messages;
+mod mods;
+mod own_code;
 mod rules;
 #[cfg(unix)]
 mod runner;

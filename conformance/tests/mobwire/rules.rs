@@ -107,7 +107,10 @@ fn a_missing_case_is_found() {
 
 #[test]
 fn every_page_with_rust_in_it_runs_as_a_doctest() {
-    let library = include_str!("../../../protocol/src/lib.rs");
+    let library = concat!(
+        include_str!("../../../protocol/src/lib.rs"),
+        include_str!("../../suite/src/lib.rs")
+    );
     let docs = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs");
     for entry in walkdir::WalkDir::new(docs) {
         let path = entry.unwrap().into_path();
@@ -115,7 +118,7 @@ fn every_page_with_rust_in_it_runs_as_a_doctest() {
             let name = path.file_name().unwrap().to_str().unwrap();
             assert!(
                 library.contains(&format!("/{name}\")]")),
-                "{name} is not in the library's `mod manual`"
+                "{name} is not in a library's `mod manual`"
             );
         }
     }

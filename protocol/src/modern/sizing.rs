@@ -28,7 +28,7 @@ impl Opaque {
     }
 
     /// The error for data that nobody can size.
-    pub(super) fn refusal(self) -> ErrorKind {
+    pub fn refusal(self) -> ErrorKind {
         let (what, found) = match self {
             Self::Serializer(id) => ("serializer", id),
             Self::Component(id) => ("item component", id),

@@ -110,6 +110,8 @@ pub struct Packet<'a> {
     pub payloads: &'a [&'a dyn Message],
     /// What it means in the light of earlier packets.
     pub remark: &'a str,
+    /// The `name` and the named `slots` of an entity that a mod file declares.
+    pub mob: Option<&'a serde_json::Value>,
 }
 
 /// All the packets of one kind.

@@ -34,6 +34,9 @@ pub(super) fn packet(
     if let Some(time) = origin.time.filter(|_| with_time) {
         serde_json::to_writer(&mut out.text(",\"time\":").buffer, &time)?;
     }
+    if let Some(mob) = packet.mob {
+        serde_json::to_writer(&mut out.text(",\"mob\":").buffer, mob)?;
+    }
     let line = &mut out.text(",\"value\":").buffer;
     match packet.message {
         Some(message) => message.write_json(line)?,

@@ -5,6 +5,7 @@
 
 pub mod client;
 mod link;
+mod mods;
 mod payloads;
 pub mod server;
 mod splitter;
@@ -16,6 +17,7 @@ use mobwire::beta::Dialect;
 use mobwire::wire::Double;
 
 use crate::error::{self, Error};
+use crate::registry::Registry;
 use crate::runner::verdict::{Cause, Difference, Failure, Verdict, excerpt};
 use crate::runner::{self, Filter, Mode, Record, Results};
 
@@ -34,6 +36,8 @@ pub struct Settings {
     pub timeout: Duration,
     /// How long to listen for what the peer sends unasked.
     pub watch: Duration,
+    /// Its mod files add channels to announce, and give the rules of the group `mod` their layouts.
+    pub registry: &'static Registry,
 }
 
 /// The server or client under test.

@@ -112,7 +112,7 @@ impl<F: Flow> Link<F> {
     /// `open` decodes a message, and says whether it knows the channel.
     pub(super) fn has_sound_messages(
         &self,
-        open: fn(&CustomPayload<'_>) -> Result<bool, Error>,
+        open: impl Fn(&CustomPayload<'_>) -> Result<bool, Error>,
     ) -> Outcome {
         let mut is_any_known = false;
         for (arrival, payload) in self.messages() {

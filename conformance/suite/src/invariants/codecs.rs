@@ -238,7 +238,7 @@ fn encode_value<'s>(subject: &Subject, codec: &Codec, source: impl Fn() -> Sourc
     is_accepted(&written).into()
 }
 
-fn assert_decodes_to(codec: &Codec, bytes: &[u8], value: &str, case: &dyn fmt::Display) {
+pub(super) fn assert_decodes_to(codec: &Codec, bytes: &[u8], value: &str, case: &dyn fmt::Display) {
     match codec.decode(bytes) {
         Ok(again) => assert_eq!(again.get(), value, "{case}"),
         Err(refusal) => panic!("{case} encodes to {}: {refusal}", hex::encode(bytes)),

@@ -6,6 +6,8 @@ mod block;
 mod codecs;
 mod items;
 mod machines;
+mod mods;
+mod own;
 mod replicas;
 mod streams;
 mod tags;
@@ -16,6 +18,8 @@ use std::fmt::Display;
 use std::ops::AddAssign;
 
 use mobwire_vectors::Test;
+
+pub use own::{Scratch, check_replica, layout, value};
 
 /// One promise of the library.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +57,10 @@ invariants! {
     MODERN_WORLD "modern_world": world::check, noise;
     /// An action that any machine refuses leaves no trace in it.
     MACHINES "machines": machines::check, machines::seeds;
+    /// A mod file is refused with its line, or passes the cases that are made of it.
+    MOD_FILE "mod_file": mods::file, mods::file_seeds;
+    /// What a mod file's layout decodes can be encoded, and then decodes to the same value.
+    MOD_LAYOUTS "mod_layouts": mods::layouts, mods::layout_seeds;
     /// An EnderFall publisher's bytes do not depend on undeclared slots and tanks.
     DISCLOSURE "disclosure": block::disclosure, noise;
     /// A tag keeps its value through the writer and through SNBT, and so does a name through a component.

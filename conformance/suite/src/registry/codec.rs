@@ -10,6 +10,7 @@ use mobwire::wire::FieldRange;
 use mobwire::{Decode, Encode, Layout};
 use serde::{Deserialize, Serialize};
 
+use super::context::Context;
 use super::json::{Json, from_json, to_json};
 use super::refusal::Refusal;
 
@@ -61,6 +62,32 @@ impl Codec {
             handler: Box::new(handler),
             is_opaque: false,
         }
+    }
+
+    /// One that only decodes to JSON and encodes from it, which is all that a case asks.
+    pub(crate) fn from_functions<T, E>(
+        context: Context<'_>,
+        decode: fn(&[u8], Context<'_>) -> Result<T, E>,
+        encode: fn(&T, Context<'_>) -> Result<Vec<u8>, E>,
+    ) -> Self
+    where
+        T: Serialize + serde::de::DeserializeOwned + 'static,
+        E: std::fmt::Display + 'static,
+    {
+        let context = context.json.cloned();
+        Self::new(move |Call { source, target }| {
+            let context = Context::new(context.as_ref());
+            match (source, target) {
+                (Source::Bytes(bytes), Target::Json(json)) => {
+                    *json = Some(to_json(&decode(bytes, context).map_err(Refusal::value)?)?);
+                }
+                (Source::Json(json), Target::Bytes(bytes)) => {
+                    bytes.extend(encode(&from_json(json)?, context).map_err(Refusal::value)?);
+                }
+                _ => return Err(Refusal::value("this codec only decodes and encodes")),
+            }
+            Ok(())
+        })
     }
 
     /// The value of one whole message.
@@ -147,17 +174,18 @@ impl Codec {
 
 /// One conversion, waiting for a row to say which type it goes through.
 pub struct Call<'a, 't> {
-    source: Source<'a>,
-    target: Target<'t>,
+    pub(crate) source: Source<'a>,
+    pub(crate) target: Target<'t>,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) enum Source<'a> {
     Bytes(&'a [u8]),
     Json(&'a str),
     Entropy(&'a [u8]),
 }
 
-enum Target<'a> {
+pub(crate) enum Target<'a> {
     Json(&'a mut Option<Json>),
     Bytes(&'a mut Vec<u8>),
     Size(&'a mut usize),

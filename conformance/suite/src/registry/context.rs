@@ -7,15 +7,20 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::refusal::Refusal;
+use crate::mods::Mods;
 
 /// The `context` of a case or a request. A row reads the keys that it needs and ignores the rest.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Context<'a>(Option<&'a Value>);
+pub struct Context<'a> {
+    pub(super) json: Option<&'a Value>,
+    /// The mod files of the row's registry.
+    pub(super) mods: Option<&'a Mods>,
+}
 
 impl<'a> Context<'a> {
     /// Wraps a JSON object, or the lack of one.
     pub fn new(json: Option<&'a Value>) -> Self {
-        Self(json)
+        Self { json, mods: None }
     }
 
     /// The `direction`: clientbound if left out.
@@ -32,7 +37,7 @@ impl<'a> Context<'a> {
 
     /// The value of a key that may be left out.
     pub fn optional<T: DeserializeOwned>(self, key: &str) -> Result<Option<T>, Refusal> {
-        match self.0 {
+        match self.json {
             None | Some(Value::Null) => Ok(None),
             Some(Value::Object(keys)) => Option::deserialize(keys.get(key).unwrap_or(&Value::Null))
                 .map_err(|error| Refusal::Context(format!("context.{key}: {error}"))),

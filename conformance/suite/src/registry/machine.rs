@@ -24,16 +24,21 @@ pub trait Machine: Sized {
     fn state(&self) -> Self::State;
 }
 
-/// Takes a new `M` through an array of actions, and gives the array of their outcomes.
-pub(super) fn replay<M: Machine>(context: Context<'_>, actions: &str) -> Result<Json, Refusal> {
+/// Takes a new `M` through an array of actions.
+pub(super) fn run<M: Machine>(context: Context<'_>, actions: &str) -> Result<Json, Refusal> {
     let mut machine = M::new(context)?;
+    replay(actions, |action| (machine.apply(action), machine.state()))
+}
+
+/// The array of outcomes of an array of actions. `step` says whether it accepts one, and gives the state.
+pub(crate) fn replay<A: DeserializeOwned, S: Serialize>(
+    actions: &str,
+    mut step: impl FnMut(A) -> (bool, S),
+) -> Result<Json, Refusal> {
     let mut outcomes = Vec::new();
-    for action in from_json::<Vec<M::Action>>(actions)? {
-        let accepted = machine.apply(action);
-        outcomes.push(to_json(&Outcome {
-            accepted,
-            state: machine.state(),
-        })?);
+    for action in from_json::<Vec<A>>(actions)? {
+        let (accepted, state) = step(action);
+        outcomes.push(to_json(&Outcome { accepted, state })?);
     }
     to_json(&outcomes)
 }

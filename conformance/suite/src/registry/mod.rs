@@ -35,22 +35,26 @@ use mobwire::wire::{Direction, Identifier};
 use mobwire_vectors::Kind;
 
 pub(crate) use crate::codec;
-pub(crate) use codec::Source;
 pub use codec::{Call, Codec, Field};
+pub(crate) use codec::{Source, Target};
 pub use context::Context;
 pub use json::Json;
+pub(crate) use json::{from_json, to_json};
 pub use machine::Machine;
+pub(crate) use machine::replay;
 pub use refusal::Refusal;
 pub use row::{Route, Row};
 pub use watch::{Era, Warn, Watch};
 
 use crate::error::{self, Error};
+use crate::mods::Mods;
 
 /// Rows, each with a name and routes of its own.
 #[derive(Clone, Default)]
 pub struct Registry {
     /// Sorted by name.
     rows: Vec<Row>,
+    mods: Option<Mods>,
 }
 
 impl Registry {
@@ -65,6 +69,25 @@ impl Registry {
             registry
         });
         &BUILT_IN
+    }
+
+    /// The built-in rows, and those of mod files. A file takes over any built-in channel that it declares.
+    pub fn with_mods(mods: Mods) -> error::Result<Self> {
+        let (mut registry, added) = (Self::built_in().clone(), mods.rows());
+        for row in &mut registry.rows {
+            (row.routes).retain(|route| !added.iter().any(|(_, new)| new.routes.contains(route)));
+        }
+        for (place, row) in added {
+            (registry.add(row)).map_err(|clash| Error::usage(format_args!("{place}: {clash}")))?;
+        }
+        (registry.rows.iter_mut()).for_each(|row| row.mods = Some(mods.clone()));
+        registry.mods = Some(mods);
+        Ok(registry)
+    }
+
+    /// Those of [`with_mods`](Self::with_mods).
+    pub fn mods(&self) -> Option<&Mods> {
+        self.mods.as_ref()
     }
 
     /// Adds a row, unless another has its name or one of its routes.

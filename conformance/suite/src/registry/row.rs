@@ -14,13 +14,16 @@ use super::json::{Json, from_json, to_json};
 use super::machine::{self, Machine};
 use super::refusal::Refusal;
 use super::watch::{Era, Watch};
+use crate::mods::Mods;
 
 /// A codec, function or machine.
 #[derive(Clone)]
 pub struct Row {
     name: Arc<str>,
     role: Role,
-    routes: Vec<Route>,
+    pub(super) routes: Vec<Route>,
+    /// The mod files of its registry, which size their own data in any row's messages.
+    pub(crate) mods: Option<Mods>,
     is_opaque: bool,
     watch: Option<fn() -> Box<dyn Watch>>,
 }
@@ -29,12 +32,12 @@ pub struct Row {
 enum Role {
     Codec(Arc<Bind>),
     Function(Arc<Compute>, Normalize),
-    Machine(Arc<Replay>, Normalize),
+    Machine(Arc<InContext>, Arc<InContext>),
 }
 
 type Bind = dyn Fn(Context<'_>) -> Result<Codec, Refusal> + Send + Sync;
 type Compute = dyn Fn(&str) -> Result<Json, Refusal> + Send + Sync;
-type Replay = dyn Fn(Context<'_>, &str) -> Result<Json, Refusal> + Send + Sync;
+type InContext = dyn Fn(Context<'_>, &str) -> Result<Json, Refusal> + Send + Sync;
 type Normalize = fn(&str) -> Result<Json, Refusal>;
 
 /// Where a codec's messages travel.
@@ -69,8 +72,18 @@ impl Row {
 
     /// A state machine.
     pub fn machine<M: Machine + 'static>(name: &str) -> Self {
-        let replay = Arc::new(machine::replay::<M>);
-        Self::new(name, Role::Machine(replay, normalize::<M::State>))
+        Self::replaying(name, machine::run::<M>, |_, state| {
+            normalize::<M::State>(state)
+        })
+    }
+
+    /// A machine whose state has no Rust type.
+    pub(crate) fn replaying(
+        name: &str,
+        replay: impl Fn(Context<'_>, &str) -> Result<Json, Refusal> + Send + Sync + 'static,
+        normalize: impl Fn(Context<'_>, &str) -> Result<Json, Refusal> + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(name, Role::Machine(Arc::new(replay), Arc::new(normalize)))
     }
 
     fn new(name: &str, role: Role) -> Self {
@@ -78,6 +91,7 @@ impl Row {
             name: name.into(),
             role,
             routes: Vec::new(),
+            mods: None,
             is_opaque: false,
             watch: None,
         }
@@ -143,7 +157,7 @@ impl Row {
     /// This codec, set up for `context`.
     pub fn bind(&self, context: Context<'_>) -> Result<Codec, Refusal> {
         match &self.role {
-            Role::Codec(bind) => bind(context).map(|mut codec| {
+            Role::Codec(bind) => bind(self.inform(context)).map(|mut codec| {
                 codec.is_opaque = self.is_opaque;
                 codec
             }),
@@ -162,7 +176,7 @@ impl Row {
     /// The outcomes of a JSON array of `actions` on a new machine, as `[{"accepted", "state"}]`.
     pub fn replay(&self, context: Context<'_>, actions: &str) -> Result<Json, Refusal> {
         match &self.role {
-            Role::Machine(replay, _) => replay(context, actions),
+            Role::Machine(replay, _) => replay(self.inform(context), actions),
             _ => Err(self.is_not(Kind::Machine)),
         }
     }
@@ -171,9 +185,15 @@ impl Row {
     /// spellings of one value, such as `1.15` and `"0x3f933333"`, come out as the same text.
     pub fn normalize(&self, context: Context<'_>, json: &str) -> Result<Json, Refusal> {
         match &self.role {
-            Role::Codec(bind) => bind(context)?.normalize(json),
-            Role::Function(_, normalize) | Role::Machine(_, normalize) => normalize(json),
+            Role::Codec(_) => self.bind(context)?.normalize(json),
+            Role::Function(_, normalize) => normalize(json),
+            Role::Machine(_, normalize) => normalize(context, json),
         }
+    }
+
+    fn inform<'c>(&'c self, context: Context<'c>) -> Context<'c> {
+        let mods = self.mods.as_ref();
+        Context { mods, ..context }
     }
 
     fn is_not(&self, kind: Kind) -> Refusal {

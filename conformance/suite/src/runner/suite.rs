@@ -13,20 +13,23 @@ use super::judge::Trial;
 use crate::error::{Error, Result};
 use crate::files::write_new;
 use crate::input::read_file;
+use crate::mods::Mods;
+use crate::registry::Registry;
 
 const SCHEMA_FILE: &str = "schema.json";
 
 /// Stored cases.
 pub struct Suite {
-    /// Where they were read, unless they are the embedded ones.
-    root: Option<PathBuf>,
+    /// Where they are from, unless they are the embedded ones.
+    source: Option<String>,
     files: Vec<File>,
 }
 
 struct File {
     /// Relative to the suite's folder.
     path: PathBuf,
-    text: Cow<'static, str>,
+    /// What was read, if anything was.
+    text: Option<Cow<'static, str>>,
     vectors: Cow<'static, VectorFile>,
 }
 
@@ -38,11 +41,11 @@ impl Suite {
             .zip(mobwire_vectors::files())
             .map(|(source, vectors)| File {
                 path: source.path.into(),
-                text: source.text.into(),
+                text: Some(source.text.into()),
                 vectors: Cow::Borrowed(vectors),
             });
         Self {
-            root: None,
+            source: None,
             files: files.collect(),
         }
     }
@@ -59,7 +62,7 @@ impl Suite {
                 let vectors = Cow::Owned(text.parse().map_err(|error| Error::file(path, error))?);
                 files.push(File {
                     path: relative,
-                    text: text.into(),
+                    text: Some(text.into()),
                     vectors,
                 });
             }
@@ -68,9 +71,37 @@ impl Suite {
             return Err(Error::file(root, "holds no vector files (*.json)"));
         }
         Ok(Self {
-            root: Some(root.into()),
+            source: Some(format!("the vectors in {}", root.display())),
             files,
         })
+    }
+
+    /// The cases that are made from the mod files of `registry`, the same each time.
+    pub fn of_mods(registry: &Registry) -> Result<Self> {
+        let made = registry.mods().map(Mods::cases).transpose()?;
+        let file = |vectors: VectorFile| File {
+            // A name may hold `..` and empty parts, which must not lead out of a folder.
+            path: format!(
+                "{}.json",
+                vectors.subject.replace("..", "__").replace("//", "/_/")
+            )
+            .into(),
+            text: None,
+            vectors: Cow::Owned(vectors),
+        };
+        Ok(Self {
+            source: registry.mods().map(|mods| format!("the cases of {mods}")),
+            files: made.into_iter().flatten().map(file).collect(),
+        })
+    }
+
+    /// The cases of both.
+    pub(super) fn and(mut self, other: Self) -> Self {
+        if let Some(source) = other.source.filter(|_| !other.files.is_empty()) {
+            self.source = Some(format!("{self} and {source}"));
+        }
+        self.files.extend(other.files);
+        self
     }
 
     /// The files that [`load`](Self::load) reads, even if it then refuses one.
@@ -79,7 +110,7 @@ impl Suite {
     }
 
     pub(super) fn is_embedded(&self) -> bool {
-        self.root.is_none()
+        self.source.is_none()
     }
 
     /// Every case.
@@ -97,7 +128,11 @@ impl Suite {
             count += cases.len();
             let text = match cases.len() {
                 0 => continue,
-                all if all == file.vectors.cases.len() => Cow::Borrowed(&*file.text),
+                all if all == file.vectors.cases.len()
+                    && let Some(text) = &file.text =>
+                {
+                    Cow::Borrowed(&**text)
+                }
                 _ => VectorFile {
                     cases,
                     ..(*file.vectors).clone()
@@ -114,8 +149,8 @@ impl Suite {
 
 impl fmt::Display for Suite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.root {
-            Some(root) => write!(f, "the vectors in {}", root.display()),
+        match &self.source {
+            Some(source) => f.write_str(source),
             None => write!(f, "the vectors of mobwire {}", env!("CARGO_PKG_VERSION")),
         }
     }

@@ -258,3 +258,15 @@ fn a_given_dialect_holds() {
     let arguments = [&limits("")[..], &["--dialect", "vanilla"]].concat();
     assert_eq!(check(VanillaLayouts, &arguments).status, 0);
 }
+
+#[test]
+fn a_mod_file_adds_its_rule() {
+    let verdicts = |jump: &str| {
+        let file = format!(
+            "format = 1\n[payload.'example_mod:aerbunny_jump']\ndirection = 'serverbound'\nfields = ['a: {jump}']"
+        );
+        super::with_mod(&file, "client/mod", |arguments| check(LongJump, arguments))
+    };
+    assert_eq!(verdicts("i32"), (1, vec![]));
+    assert_eq!(verdicts("i64"), (0, vec!["client/mod/messages".into()]));
+}

@@ -28,7 +28,8 @@ fn the_example_client_passes_every_rule() {
 
 #[test]
 fn the_manual_has_every_rule_and_no_other() {
-    let list = |side| mobwire(&["check", side, "--list"]).stdout;
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/mods/aether.toml");
+    let list = |side| mobwire(&["check", side, "--list", "--mod", file]).stdout;
     let rules = list("server") + &list("client");
     let row = |line: &str| {
         let (id, sentence) = line.split_once(' ').unwrap();

@@ -100,3 +100,25 @@ fn check_client<T>(arguments: &[&str], connect: impl FnOnce(&str) -> T) -> Outpu
         stderr,
     }
 }
+
+/// How many of the chosen rules pass under a mod file, and which fail.
+fn with_mod(
+    file: &str,
+    filter: &str,
+    check: impl FnOnce(&[&str]) -> Output,
+) -> (usize, Vec<String>) {
+    let folder = crate::support::Folder::new();
+    let path = folder.write("mod.toml", file).0.path().join("mod.toml");
+    let own = [
+        "--json",
+        "--filter",
+        filter,
+        "--mod",
+        path.to_str().unwrap(),
+    ];
+    let output = check(&[&limits("")[..], &own].concat());
+    (
+        with_status(&output, "passed").len(),
+        with_status(&output, "failed"),
+    )
+}

@@ -376,3 +376,24 @@ fn a_given_dialect_holds() {
     assert_eq!(with_status(&output, "failed"), ["server/stream/packets"]);
     assert!(output.stdout.contains("read as retroapi"), "{output:?}");
 }
+
+#[test]
+fn a_mod_file_adds_its_channels_and_its_rules() {
+    let verdicts = |roar: &str, slot: &str| {
+        let file = format!(
+            "format = 1\n[payload.'my_mod:roar']\ndirection = 'clientbound'\nfields = ['a: {roar}']\n[entity.'my_mod:moa'.slots]\n16 = 'b: {slot}'"
+        );
+        super::with_mod(&file, "server/{mod,osl/announced}", |arguments| {
+            check(InventsChannel, arguments)
+        })
+    };
+    assert_eq!(verdicts("u8", "byte"), (3, vec![]));
+    assert_eq!(
+        verdicts("i16", "byte"),
+        (2, vec!["server/mod/messages".into()])
+    );
+    assert_eq!(
+        verdicts("u8", "int"),
+        (2, vec!["server/mod/entities".into()])
+    );
+}

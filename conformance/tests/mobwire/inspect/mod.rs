@@ -91,3 +91,10 @@ fn number(value: &Value) -> usize {
 }
 
 const DIRECTIONS: [&str; 2] = ["clientbound", "serverbound"];
+
+/// The same as [`lines`], with a mod file.
+fn lines_with_mod(file: &str, input: &[u8], flags: &[&str]) -> Lines {
+    let folder = Folder::new();
+    let path = folder.write("mod.toml", file).0.path().join("mod.toml");
+    lines(input, &[&["--mod", path.to_str().unwrap()], flags].concat())
+}

@@ -484,3 +484,71 @@ fn a_uuid_is_one_line_of_the_hex_view() {
         "{view}"
     );
 }
+
+#[test]
+fn a_mod_file_opens_payloads_names_slots_and_sizes_data() {
+    let hound = [&[7][..], &[0; 16], &[0xc8, 1], &[0; 34]].concat();
+    let start = Script::in_play(Protocol::V767, None).send(Clientbound, Kind::SpawnEntity, &hound);
+    let run = |script: Script, flags: &[&str]| {
+        super::lines_with_mod(crate::mods::SAMPLE, &script.pcap(), flags)
+    };
+    let order = |data: &[u8]| {
+        start
+            .clone()
+            .payload(Serverbound, Identifier::new("sample:main"), data.into())
+    };
+
+    let read = run(
+        order(&[3, 1, 9]).entity_data(&[20, 0x80, 2, 1, b'R', 0, 19, 1, 2]),
+        &[],
+    );
+    let [.., payload, update] = &read.assert_quiet().packets[..] else {
+        panic!()
+    };
+    assert_eq!(
+        payload["payload"]["value"]["message"]["value"]["type"],
+        "follow"
+    );
+    let slots = serde_json::json!({"collar": {"name": "R", "charm": "00"}, "mood": "asleep"});
+    assert_eq!(
+        update["mob"],
+        serde_json::json!({"name": "sample:hound", "slots": slots})
+    );
+    assert_eq!(run(order(&[3, 1, 9]), &["--entity", "9"]).packets.len(), 1);
+
+    run(order(&[3, 2]), &[]).only("error", "unknown case 2");
+    run(start.clone().entity_data(&[16, 0, 1]), &[]).only(
+        "warning",
+        "slot 16 (sitting): the type is byte, not boolean",
+    );
+    run(start.clone().entity_data(&[23, 1, 21]), &[]).only("warning", "expected 0 to 20");
+    run(start.clone().entity_data(&[20, 0x80, 2, 1, 0xff, 0]), &[])
+        .only("warning", "sample:collar breaks its mod file");
+    run(
+        start
+            .clone()
+            .payload(Clientbound, Identifier::new("sample:ping"), Vec::new()),
+        &[],
+    )
+    .only("warning", "not clientbound");
+
+    let offset = payload["offset"].to_string();
+    let cut = [
+        "inspect",
+        "in",
+        "--mod=m",
+        "--direction=serverbound",
+        "--payload",
+        "--cut",
+        &offset,
+    ];
+    let file = crate::support::Folder::new()
+        .write("m", crate::mods::SAMPLE)
+        .write("in", order(&[3, 1, 9]).pcap())
+        .run(&cut)
+        .json();
+    assert_eq!(
+        (&file["codec"], &file["cases"][0]["hex"]),
+        (&"sample/main".into(), &"030109".into())
+    );
+}

@@ -280,3 +280,36 @@ fn a_warning_is_not_lost_when_the_client_closes_before_the_dialect_is_known() {
     let stray = payload("my_mod|stray", &[1]);
     when_ready(&[Server(&empty_cursor), Server(&stray)]).only("warning", "unannounced");
 }
+
+#[test]
+fn a_mod_file_names_slots_and_opens_extra_data() {
+    let run = |packet: Vec<u8>| {
+        let channels = [
+            "osl:handshake",
+            "retroapi:entity_spawn_mob",
+            "retroapi:entity_spawn",
+        ];
+        let turns = [
+            Server(&handshake(&channels)),
+            Client(&handshake(&channels)),
+            Server(&packet),
+        ];
+        super::lines_with_mod(crate::mods::AETHER, &capture(OSL_LOGIN, &turns), &[])
+    };
+    let moa = run(spawn("aether:Moa", &[0, 0, 0x10, 3, 0x7f]));
+    let slots = &moa.assert_quiet().packets.last().unwrap()["mob"]["slots"];
+    assert_eq!(*slots, serde_json::json!({"state": ["saddled", "baby"]}));
+    run(spawn("aether:Moa", &[0, 0, 0x11, 3, 0x7f])).only("warning", "slot 17 (colour)");
+    run(spawn("aether:CloudParachute", &[0, 0, 0x7f])).only("warning", "living = true");
+
+    let parachute = |extra: &[u8]| {
+        payload(
+            "retroapi|entity_spawn",
+            &[b"\x15aether:CloudParachute\x09", &[0; 14][..], extra].concat(),
+        )
+    };
+    let gold = run(parachute(&[0, 0, 0, 5, 1]));
+    let extra = &gold.assert_quiet().packets.last().unwrap()["further_payloads"][0]["value"];
+    assert_eq!(*extra, serde_json::json!({"user": 5, "gold": true}));
+    run(parachute(&[0, 0, 0, 5])).only("error", "gold");
+}

@@ -31,6 +31,24 @@ const NBT: Shape = Nbt(Root::NAMELESS_ANY.budgeted());
 const COMPOUND: Shape = Nbt(Root::NAMELESS.budgeted());
 const TEXT: Shape = NBT;
 
+/// The game's values, for layouts of your own. Their scope is a [`Sizing`](super::Sizing).
+impl Shape<'static> {
+    /// An item stack, which may be empty.
+    pub const ITEM_STACK: Self = stacks::STACK;
+    /// A particle's type and its data.
+    pub const PARTICLE: Self = packets::PARTICLE;
+    /// A compound, as in entity data.
+    pub const COMPOUND_TAG: Self = packets::COMPOUND_TAG;
+    /// What `readNbt` takes: a compound, or a lone zero byte.
+    pub const NULLABLE_TAG: Self = stacks::OLD_TAG;
+    /// A text component, as in entity data.
+    pub const TEXT: Self = Since(
+        super::Feature::NBT_TEXT.0,
+        &Nbt(Root::NAMELESS_ANY),
+        &string(262_144),
+    );
+}
+
 /// A list that only the packet's size bounds.
 const fn list(element: &'static Shape) -> Shape<'static> {
     List(usize::MAX, element)

@@ -3,10 +3,10 @@
 use core::fmt;
 
 use super::read::{Pending, open, skip};
-use super::{Scope, Shape};
+use super::{Field, Scope, Shape};
 use crate::wire::nbt::Root;
 use crate::wire::trace::Step;
-use crate::wire::{Double, Float, Parsed, Quiet, Trace};
+use crate::wire::{Double, Float, Layout, Parsed, Quiet, Sink, Trace, Verdict};
 
 /// A checked value, read in place. [`value`](Self::value) gives a number or a string, and
 /// [`get`](Self::get) and [`parts`](Self::parts) go into a struct, a list or a variant.
@@ -58,8 +58,28 @@ impl<'a> Shape<'a> {
         scope: S,
         trace: &mut impl Trace,
     ) -> Parsed<'a, Data<'a, S>> {
-        let (rest, ()) = skip(self, input, &scope, trace)?;
+        let (rest, ()) = skip("", self, input, &scope, trace)?;
         Ok((rest, Data::from_checked(*self, input, scope)))
+    }
+}
+
+/// A whole message, which errors call by the field's name. It is written as it came.
+impl<'a, S: Scope<'a>> Layout<'a, (&Field<'a>, S)> for Data<'a, S> {
+    #[inline]
+    fn parse(
+        input: &'a [u8],
+        (field, scope): (&Field<'a>, S),
+        trace: &mut impl Trace,
+    ) -> Parsed<'a, Self> {
+        let (rest, ()) = skip(field.name, &field.shape, input, &scope, trace)?;
+        Ok((rest, Self::from_checked(field.shape, input, scope)))
+    }
+
+    fn write(&self, out: &mut impl Sink, form: (&Field<'a>, S)) -> Verdict {
+        let bytes = self.bytes();
+        Quiet.whole::<Self, _>(bytes, form)?;
+        out.put(bytes);
+        Ok(())
     }
 }
 
@@ -94,6 +114,19 @@ impl<'a, S: Scope<'a>> Data<'a, S> {
         self.open().0
     }
 
+    /// The contents of an optional value, unless it is not there. Any other value is itself.
+    pub fn if_present(&self) -> Option<Self> {
+        match (self.shape, self.input) {
+            (Shape::Optional(&shape), [1..=u8::MAX, input @ ..]) => Some(Self {
+                shape,
+                input,
+                ..*self
+            }),
+            (Shape::Optional(_) | Shape::Absent, _) => None,
+            _ => Some(*self),
+        }
+    }
+
     /// The number, if it is a [`Value::Int`].
     pub fn int(&self) -> Option<i32> {
         match self.value() {
@@ -118,7 +151,7 @@ impl<'a, S: Scope<'a>> Data<'a, S> {
     }
 
     fn after(&self) -> &'a [u8] {
-        skip(&self.shape, self.input, &self.scope, &mut Quiet).map_or(&[], |(rest, ())| rest)
+        skip("", &self.shape, self.input, &self.scope, &mut Quiet).map_or(&[], |(rest, ())| rest)
     }
 
     fn open(&self) -> (Value<'a>, Parts<'a, S>) {
@@ -142,8 +175,10 @@ impl<'a, S: Scope<'a>> Iterator for Parts<'a, S> {
     type Item = Data<'a, S>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (step, shape) = self.pending.next(self.last.scope.version())?;
-        self.last.input = self.last.after();
+        let (mut input, last) = (None, &self.last);
+        let (step, shape) =
+            (self.pending).next(last.scope.version(), || input.insert(last.after()))?;
+        self.last.input = input.unwrap_or_else(|| last.after());
         self.last.shape = shape;
         self.last.name = match step {
             Step::Name(name) => name,

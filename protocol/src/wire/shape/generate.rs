@@ -4,10 +4,11 @@ use alloc::vec::Vec;
 
 use arbitrary::{Error, Result, Unstructured};
 
-use super::{Field, Range, Scope, Shape};
+use super::integer::Links;
+use super::{Field, Range, Scope, Shape, Width};
 use crate::Encode;
 use crate::wire::nbt::Nbt;
-use crate::wire::{Layout, VarInt};
+use crate::wire::{Layout, ModifiedUtf8, Text, VarInt};
 
 /// Shapes that hold themselves are cut short from here on.
 const DEPTH: usize = 24;
@@ -48,10 +49,28 @@ impl<'s, S: Scope<'s>> Generator<'_, '_, S> {
                 let number = self.number(range)?;
                 self.put(number, VarInt)
             }
+            Shape::Integer(width, min, max) => {
+                let number = self.source.int_in_range(min..=max.max(min))?;
+                self.integer(width, number)
+            }
             Shape::I32 | Shape::Float => self.bytes(4),
             Shape::I64 | Shape::Double => self.bytes(8),
             Shape::Bytes(size) => self.bytes(size),
             Shape::Units(width) => self.choice(3).and_then(|count| self.bytes(count * width)),
+            Shape::Blob(width, limit) => self
+                .count(width, limit.min(8))
+                .and_then(|size| self.bytes(size)),
+            Shape::Rest => self
+                .source
+                .int_in_range(0..=8)
+                .and_then(|size| self.bytes(size)),
+            Shape::Utf16(limit) => self
+                .count(Width::I16, limit.min(4))
+                .and_then(|units| self.bytes(2 * units)),
+            Shape::ModifiedUtf8 => {
+                let text = Text::new(self.source.choose(&["", "a", "é\0", "😀"])?);
+                self.put(text, ModifiedUtf8)
+            }
             Shape::String(_) => self.name(&["", "a", "é", "oak"]),
             Shape::Identifier => self.name(&["stone", "minecraft:oak", "a_mod:b/c"]),
             Shape::NbtOrEnd(_) if self.source.arbitrary()? => self.choice(0).map(drop),
@@ -66,6 +85,22 @@ impl<'s, S: Scope<'s>> Generator<'_, '_, S> {
             Shape::Struct(fields) => (fields.iter())
                 .filter(|field| field.is_in(version))
                 .try_for_each(|field| self.value(&field.shape, depth)),
+            Shape::Linked(links) => {
+                let mut links = Links::new(links);
+                while let Some((field, is_sent)) = links.next() {
+                    if is_sent {
+                        let start = self.out.len();
+                        self.value(&field.shape, depth)?;
+                        links.decide(&self.out[start..]);
+                    }
+                }
+                Ok(())
+            }
+            Shape::Absent => Ok(()),
+            Shape::Counted(width, limit, element) => {
+                let count = self.count(width, most(limit))?;
+                self.value(&Shape::Array(count, element), depth)
+            }
             Shape::List(limit, element) => {
                 let count = self.choice(most(limit))?;
                 self.value(&Shape::Array(count, element), depth)
@@ -89,6 +124,11 @@ impl<'s, S: Scope<'s>> Generator<'_, '_, S> {
             Shape::Switch(cases) | Shape::SwitchOrFirst(cases) => {
                 let case = cases.get(self.choice(cases.len().saturating_sub(1))?);
                 self.value(&case.ok_or(Error::EmptyChoose)?.shape, depth)
+            }
+            Shape::Tagged(width, cases) => {
+                let (id, case) = self.source.choose(cases)?;
+                self.integer(width, (*id).into())?;
+                self.value(&case.shape, depth)
             }
             Shape::NamedSwitch(cases) => {
                 let Field { name, shape, .. } = self.source.choose(cases)?;
@@ -120,8 +160,16 @@ impl<'s, S: Scope<'s>> Generator<'_, '_, S> {
 
     /// Writes a count, a boolean or a place, and gives it.
     fn choice(&mut self, most: usize) -> Result<usize> {
-        let choice = self.source.int_in_range(0..=most)?;
-        self.put(choice as i32, VarInt).map(|()| choice)
+        self.count(Width::VarInt, most)
+    }
+
+    fn count(&mut self, width: Width, most: usize) -> Result<usize> {
+        let count = self.source.int_in_range(0..=most)?;
+        self.integer(width, count as i64).map(|()| count)
+    }
+
+    fn integer(&mut self, width: Width, number: i64) -> Result<()> {
+        (width.write(number, &mut self.out)).map_err(|_| Error::IncorrectFormat)
     }
 
     /// Mostly small, as real ids and counts are.

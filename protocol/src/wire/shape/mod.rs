@@ -21,9 +21,11 @@
 mod data;
 #[cfg(feature = "arbitrary")]
 mod generate;
+mod integer;
 mod read;
 
 pub use data::{Data, Parts, Value};
+pub use integer::{Condition, Link, Width};
 
 use super::nbt::Root;
 use super::{ErrorKind, Utf8};
@@ -46,6 +48,8 @@ pub enum Shape<'s> {
     I32,
     /// A big-endian long.
     I64,
+    /// Any other integer, from this least to this greatest value.
+    Integer(Width, i64, i64),
     /// A float.
     Float,
     /// A double.
@@ -54,8 +58,16 @@ pub enum Shape<'s> {
     Bytes(usize),
     /// A VarInt count of units of this many bytes, given as one run of bytes.
     Units(usize),
+    /// A count of bytes up to this limit, and those bytes.
+    Blob(Width, usize),
+    /// All that is left.
+    Rest,
     /// A string.
     String(Utf8),
+    /// Beta's string of up to this many units, given as its bytes with their count.
+    Utf16(usize),
+    /// Java's `writeUTF`, given likewise.
+    ModifiedUtf8,
     /// One of the game's identifiers.
     Identifier,
     /// A tag.
@@ -64,8 +76,14 @@ pub enum Shape<'s> {
     NbtOrEnd(Root),
     /// Fields in a row.
     Struct(&'s [Field<'s>]),
+    /// Fields in a row, of which some are sent only if an earlier one says so.
+    Linked(&'s [Link<'s>]),
+    /// No bytes, and no value.
+    Absent,
     /// A VarInt count up to this limit, and that many elements of a byte or more each.
     List(usize, &'s Self),
+    /// The same, with another kind of count.
+    Counted(Width, usize, &'s Self),
     /// This many elements, with no count.
     Array(usize, &'s Self),
     /// Two VarInt counts, and then the elements of both lists. A field's shape is its elements'.
@@ -80,6 +98,8 @@ pub enum Shape<'s> {
     Switch(&'s [Field<'s>]),
     /// The same, where an unknown place is read as the first.
     SwitchOrFirst(&'s [Field<'s>]),
+    /// An integer that picks a field by the id beside it. The ids ascend.
+    Tagged(Width, &'s [(i32, Field<'s>)]),
     /// An identifier that picks a field by its name.
     NamedSwitch(&'s [Field<'s>]),
     /// A VarInt id in a catalogue, and the field that the [`Scope`] gives for it.

@@ -2,13 +2,14 @@
 
 use core::slice;
 
-use super::{Field, MAX_DEPTH, Scope, Shape, Value};
+use super::integer::Links;
+use super::{Field, MAX_DEPTH, Scope, Shape, Value, Width};
 use crate::wire::layout::incomplete;
 use crate::wire::nbt::{Nbt, Root};
 use crate::wire::trace::Step;
 use crate::wire::{
-    AtMost, ErrorKind, Identifier, IdentifierRules, Layout, Length, Parsed, Quiet, Trace, VarInt,
-    take,
+    AtMost, ErrorKind, Identifier, IdentifierRules, Layout, Length, ModifiedUtf8, Parsed, Quiet,
+    Text, Trace, Utf16, VarInt, take,
 };
 
 const ELEMENTS: &str = "elements";
@@ -18,6 +19,7 @@ const ELEMENTS: &str = "elements";
 pub(super) enum Pending<'s> {
     Nothing,
     Fields(slice::Iter<'s, Field<'s>>),
+    Links(Links<'s>),
     Elements {
         shape: &'s Shape<'s>,
         next: usize,
@@ -37,14 +39,26 @@ impl<'s> Pending<'s> {
         (Value::Variant(id), Self::Variant(field.name, field.shape))
     }
 
+    /// `input` gives the bytes from the next part on.
     #[inline]
-    pub(super) fn next(&mut self, version: u16) -> Option<(Step<'s>, Shape<'s>)> {
+    pub(super) fn next(
+        &mut self,
+        version: u16,
+        input: impl FnOnce() -> &'s [u8],
+    ) -> Option<(Step<'s>, Shape<'s>)> {
         match self {
             Self::Nothing => None,
             Self::Fields(fields) => {
                 let field = fields.find(|field| field.is_in(version))?;
                 Some((Step::Name(field.name), field.shape))
             }
+            Self::Links(links) => match links.next()? {
+                (field, true) => {
+                    links.decide(input());
+                    Some((Step::Name(field.name), field.shape))
+                }
+                (field, false) => Some((Step::Name(field.name), Shape::Absent)),
+            },
             Self::Elements { shape, next, count } => {
                 let index = (*next < *count).then_some(*next)?;
                 *next += 1;
@@ -65,12 +79,13 @@ impl<'s> Pending<'s> {
 
 /// Checks one value, and gives what follows it.
 pub(super) fn skip<'a>(
+    name: &'a str,
     shape: &Shape<'a>,
     input: &'a [u8],
     scope: &impl Scope<'a>,
     trace: &mut impl Trace,
 ) -> Parsed<'a, ()> {
-    skip_parts(Pending::Variant("", *shape), input, scope, 0, trace)
+    skip_parts(Pending::Variant(name, *shape), input, scope, 0, trace)
 }
 
 fn skip_parts<'a>(
@@ -80,7 +95,7 @@ fn skip_parts<'a>(
     depth: usize,
     trace: &mut impl Trace,
 ) -> Parsed<'a, ()> {
-    while let Some((step, shape)) = parts.next(scope.version()) {
+    while let Some((step, shape)) = parts.next(scope.version(), || input) {
         let (mark, mut depth) = (trace.begin(step, input), depth);
         let inner;
         (input, (_, inner)) = open(&shape, input, scope, &mut depth, trace)?;
@@ -115,6 +130,14 @@ pub(super) fn open<'a>(
             Shape::VarInt(range) => leaf(Value::Int(range.check(read(bytes, VarInt)?)?)),
             Shape::I32 => leaf(Value::Int(read(bytes, ())?)),
             Shape::I64 => leaf(Value::Long(read(bytes, ())?)),
+            Shape::Integer(width, min, max) => {
+                let number = advance(width.parse(bytes), bytes)?;
+                ErrorKind::ensure_within(number, min, max)?;
+                leaf(match width {
+                    Width::I64 | Width::VarLong => Value::Long(number),
+                    _ => Value::Int(number as i32),
+                })
+            }
             Shape::Float => leaf(Value::Float(read(bytes, ())?)),
             Shape::Double => leaf(Value::Double(read(bytes, ())?)),
             Shape::Bytes(size) => leaf(Value::Bytes(advance(take(bytes, size), bytes)?)),
@@ -122,6 +145,13 @@ pub(super) fn open<'a>(
                 let size = count(bytes, usize::MAX)?.saturating_mul(width);
                 leaf(Value::Bytes(advance(take(bytes, size), bytes)?))
             }
+            Shape::Blob(width, limit) => {
+                let size = counted(bytes, width, limit, "bytes")?;
+                leaf(Value::Bytes(advance(take(bytes, size), bytes)?))
+            }
+            Shape::Rest => leaf(Value::Bytes(advance(take(bytes, bytes.len()), bytes)?)),
+            Shape::Utf16(limit) => leaf(text(bytes, Utf16(limit))?),
+            Shape::ModifiedUtf8 => leaf(text(bytes, ModifiedUtf8)?),
             Shape::String(form) => leaf(Value::Str(advance(form.parse_str(bytes), bytes)?)),
             Shape::Identifier => leaf(Value::Str(identifier(bytes)?)),
             Shape::NbtOrEnd(_) if bytes.first() == Some(&0) => {
@@ -130,7 +160,12 @@ pub(super) fn open<'a>(
             }
             Shape::Nbt(root) | Shape::NbtOrEnd(root) => leaf(tag(bytes, root, trace)?),
             Shape::Struct(fields) => (Value::Struct, Pending::Fields(fields.iter())),
+            Shape::Linked(links) => (Value::Struct, Pending::Links(Links::new(links))),
+            Shape::Absent => leaf(Value::Absent),
             Shape::List(limit, element) => Pending::elements(count(bytes, limit)?, element),
+            Shape::Counted(width, limit, element) => {
+                Pending::elements(counted(bytes, width, limit, ELEMENTS)?, element)
+            }
             Shape::Array(count, element) => Pending::elements(count, element),
             Shape::TwoLists(fields) => {
                 let counts = [count(bytes, usize::MAX)?, count(bytes, usize::MAX)?];
@@ -149,6 +184,12 @@ pub(super) fn open<'a>(
                 let place: i32 = read(bytes, VarInt)?;
                 let case = cases.get(place as usize).or(cases.first());
                 Pending::variant(place, case.ok_or(ErrorKind::unknown("case", place))?)
+            }
+            Shape::Tagged(width, cases) => {
+                let tag = advance(width.parse(bytes), bytes)?;
+                let place = cases.binary_search_by_key(&tag, |(id, _)| (*id).into());
+                let (id, case) = &cases[place.map_err(|_| ErrorKind::unknown("case", tag))?];
+                Pending::variant(*id, case)
             }
             Shape::NamedSwitch(cases) => {
                 let name = Identifier::new(identifier(bytes)?);
@@ -224,10 +265,34 @@ fn read<'a, T: Layout<'a, F>, F: Copy>(input: &mut &'a [u8], form: F) -> Outcome
 #[inline]
 fn count(input: &mut &[u8], limit: usize) -> Outcome<usize> {
     let count = advance(AtMost(limit, VarInt).parse_length(input, ELEMENTS), input)?;
+    ensure_room(count, input)
+}
+
+fn counted(input: &mut &[u8], width: Width, limit: usize, unit: &'static str) -> Outcome<usize> {
+    let found = advance(width.parse(input), input)?;
+    let negative = |_| ErrorKind::NegativeLength {
+        found: found as i32,
+    };
+    let count = usize::try_from(found).map_err(negative)?;
+    ErrorKind::ensure_at_most(count, limit, unit)?;
+    ensure_room(count, input)
+}
+
+#[inline]
+fn ensure_room(count: usize, input: &[u8]) -> Outcome<usize> {
     match count.checked_sub(input.len()) {
         Some(missing @ 1..) => Err(incomplete(missing)),
         _ => Ok(count),
     }
+}
+
+fn text<'a, F: Copy>(input: &mut &'a [u8], form: F) -> Outcome<Value<'a>>
+where
+    Text<'a>: Layout<'a, F>,
+{
+    let start = *input;
+    read::<Text<'_>, _>(input, form)?;
+    Ok(Value::Bytes(&start[..start.len() - input.len()]))
 }
 
 fn identifier<'a>(input: &mut &'a [u8]) -> Outcome<&'a str> {

@@ -3,6 +3,7 @@ package adapter;
 import com.google.gson.FieldNamingPolicy;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonArray;
 import com.google.gson.JsonDeserializer;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -10,9 +11,16 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
 import java.util.function.Function;
 import mod.Tracker;
 
@@ -44,7 +52,49 @@ final class Json {
     add(gson, String.class, Json::fromText, Json::toText);
     add(gson, byte[].class, bytes -> new JsonPrimitive(HEX.formatHex(bytes)), Json::bytes);
     add(gson, Tracker.Entry.class, TrackerJson::fromEntry, TrackerJson::toEntry);
+    add(gson, UUID.class, id -> new JsonPrimitive(id.toString().replace("-", "")), Json::toUuid);
+    JsonSerializer<Enum<?>> fromEnum = (value, type, context) -> new JsonPrimitive(name(value));
+    JsonDeserializer<Enum<?>> toEnum = (json, type, context) -> toEnum(json, type);
+    gson.registerTypeHierarchyAdapter(Enum.class, fromEnum);
+    gson.registerTypeHierarchyAdapter(Enum.class, toEnum);
+    JsonSerializer<Map<?, ?>> fromMap = (value, type, context) -> fromMap(value);
+    JsonDeserializer<Map<?, ?>> toMap = (json, type, context) -> toMap(json, type);
+    gson.registerTypeAdapter(Map.class, fromMap).registerTypeAdapter(Map.class, toMap);
     return gson.create();
+  }
+
+  private static UUID toUuid(JsonElement json) {
+    var halves = ByteBuffer.wrap(bytes(json));
+    return new UUID(halves.getLong(), halves.getLong());
+  }
+
+  private static String name(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  private static Enum<?> toEnum(JsonElement json, Type type) {
+    for (Object constant : ((Class<?>) type).getEnumConstants()) {
+      if (name((Enum<?>) constant).equals(json.getAsString())) {
+        return (Enum<?>) constant;
+      }
+    }
+    throw new JsonParseException(type + " has no constant " + json);
+  }
+
+  private static JsonElement fromMap(Map<?, ?> map) {
+    var pairs = new JsonArray();
+    map.forEach((key, value) -> pairs.add(GSON.toJsonTree(Arrays.asList(key, value))));
+    return pairs;
+  }
+
+  private static Map<?, ?> toMap(JsonElement json, Type type) {
+    Type[] types = ((ParameterizedType) type).getActualTypeArguments();
+    var map = new LinkedHashMap<>();
+    for (JsonElement entry : json.getAsJsonArray()) {
+      JsonArray pair = entry.getAsJsonArray();
+      map.put(GSON.fromJson(pair.get(0), types[0]), GSON.fromJson(pair.get(1), types[1]));
+    }
+    return map;
   }
 
   /** Gives a class its JSON form. That of a primitive also goes for its box. */

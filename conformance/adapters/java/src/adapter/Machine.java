@@ -5,6 +5,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import java.io.IOException;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Something with state: its actions by name, and a way to see it. */
@@ -12,6 +13,17 @@ record Machine(Map<String, Action> actions, Supplier<Object> state) {
   /** Acts on the machine, or throws to refuse. */
   interface Action {
     void run(JsonElement argument) throws IOException;
+  }
+
+  /** Takes a message, or throws to refuse it. */
+  interface Receiver<T> {
+    void receive(T holder, byte[] message) throws IOException;
+  }
+
+  /** One whose only action is to receive a message. */
+  static <T> Machine of(T holder, Receiver<T> receiver, Function<T, Object> state) {
+    Action receive = hex -> receiver.receive(holder, Json.bytes(hex));
+    return new Machine(Map.of("receive", receive), () -> state.apply(holder));
   }
 
   /** What became of one action. */

@@ -2,7 +2,6 @@ package adapter;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import mod.EffectState;
 import mod.Jump;
@@ -15,6 +14,10 @@ import mod.enderfall.Replica;
 import mod.enderfall.Snapshot;
 import mod.enderfall.Spec;
 import mod.enderfall.Tanks;
+import mod.mymod.Moa;
+import mod.mymod.Roar;
+import mod.mymod.Roaring;
+import mod.mymod.Tame;
 
 /** Which code answers for which subject. This is the file to edit. Null skips a subject. */
 final class Subjects {
@@ -35,6 +38,8 @@ final class Subjects {
 
   static Codec<?> codec(String name, Context context) {
     return switch (name) {
+      case "mymod/roar" -> Codec.of(Roar.class, Roar::read, Roar::write);
+      case "mymod/tame" -> Codec.of(Tame.class, Tame::read, Tame::write);
       case "aerbunny/jump" -> Codec.of(Jump.class, Jump::read, Jump::write);
       case "beta/tracker" -> Codec.listOf(Tracker.Entry.class, Tracker::read, Tracker::write);
       case "retroapi/spawn-mob" -> Codec.of(SpawnMob.class, SpawnMob::read, SpawnMob::write);
@@ -62,6 +67,8 @@ final class Subjects {
 
   static Machine machine(String name, Context context) {
     return switch (name) {
+      case "mymod/roar-replica" -> Machine.of(new Roaring(), Roaring::receive, Roaring::last);
+      case "mymod/moa" -> Machine.of(new Moa(), Moa::receive, Moa::values);
       case "enderfall/replica" -> replica(context);
       default -> null;
     };
@@ -73,6 +80,6 @@ final class Subjects {
         stack -> Wire.require(
             refused.stream().noneMatch(it -> Arrays.equals(it, stack)), "a stack is malformed");
     var replica = new Replica(context.spec(), context.protocol(), itemDecoder);
-    return new Machine(Map.of("receive", hex -> replica.receive(Json.bytes(hex))), replica::shown);
+    return Machine.of(replica, Replica::receive, Replica::shown);
   }
 }

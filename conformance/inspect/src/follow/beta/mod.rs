@@ -98,6 +98,7 @@ impl<'r> Beta<'r> {
         self.warnings.emit(
             &Packet {
                 remark: &remark,
+                mob: self.mods.named.take().as_ref(),
                 ..event(cut, &message)
             },
             out,
@@ -146,7 +147,7 @@ impl<'r> Beta<'r> {
         if spelling == foreign::OLD_OSL_HANDSHAKE && self.osl.take().is_some() {
             out.note("this is OSL 0.16.3 or older, which mobwire does not read: its payloads stay unopened");
         }
-        let mut payload = None;
+        let (mut payload, mut extra) = (None, None);
         match &mut self.osl {
             None => {}
             Some(_) if spelling.contains(':') => {
@@ -170,13 +171,18 @@ impl<'r> Beta<'r> {
                     &carrier.data,
                     &mut self.warnings,
                 );
+                extra = (self.mods).extra(&channel.0, &carrier.data, &mut self.warnings);
             }
         }
-        let payload = payload.as_ref().map(|payload| payload as &dyn Message);
-        payload.inspect(|&payload| self.warnings.check_floats(&spelling, payload));
+        let payloads = Vec::from_iter(payload.iter().chain(&extra).map(|it| it as &dyn Message));
+        for &payload in &payloads {
+            self.warnings.check_floats(&spelling, payload);
+        }
+        let mob = self.mods.named.take();
         let packet = Packet {
+            mob: mob.as_ref(),
             channel: Some(&spelling),
-            payloads: payload.as_slice(),
+            payloads: &payloads,
             remark,
             ..event(cut, message)
         };
@@ -226,5 +232,6 @@ fn event<'a>(cut: Cut, message: &'a dyn Message) -> Packet<'a> {
         channel: None,
         payloads: &[],
         remark: "",
+        mob: None,
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use mobwire::modern::entity_data::{Entry, FIRST_MOB_INDEX};
-use mobwire::modern::{EntityData, Message, Modern};
+use mobwire::modern::{EntityData, Message, Modern, Packet};
 use mobwire::sync::{Cause, Replica};
 use mobwire::wire::EntityId;
 
@@ -18,30 +18,51 @@ const MAX_VALUE_BYTES: usize = 4 << 20;
 #[derive(Default)]
 pub(super) struct Entities {
     replicas: BTreeMap<EntityId, Replica<Modern>>,
+    /// The types of those that a mod file declares.
+    types: BTreeMap<EntityId, i32>,
     /// The size of the updates that brought a new slot or a long value.
     value_bytes: usize,
 }
 
 impl Entities {
-    /// Applies a message of `size` bytes, and may remark on it.
+    /// Applies the message of `packet`, and may remark on it.
     pub(super) fn apply(
         &mut self,
         message: &Message,
-        size: usize,
+        packet: &Packet,
         mods: &mut Mods,
         warnings: &mut Warnings,
     ) -> Option<String> {
+        let files = mods.registry.mods();
         let mut forget = |entity| {
+            self.types.remove(&entity);
             self.replicas.remove(&entity);
             mods.forget(entity);
         };
         match message {
-            Message::SpawnEntity(spawn) => forget(spawn.entity_id),
+            Message::SpawnEntity(spawn) => {
+                forget(spawn.entity_id);
+                let entity = files?.entity_of_type(spawn.entity_type)?;
+                if self.types.len() < MAX_ENTITIES {
+                    self.types.insert(spawn.entity_id, spawn.entity_type);
+                }
+                return Some(entity.name().into());
+            }
             Message::RemoveEntities(removal) => removal.entity_ids.iter().for_each(forget),
             Message::EntityData(update) => {
                 check_floats(update, warnings);
-                self.update(update, size, warnings);
-                return update.tail.as_ref().map(ToString::to_string);
+                self.update(update, packet.body.len(), warnings);
+                let named = files.and_then(|files| {
+                    if let Some(fault) = files.tail_fault(update, packet.body, packet.protocol?) {
+                        warnings.add(fault);
+                    }
+                    let entity = files.entity_of_type(*self.types.get(&update.entity_id)?)?;
+                    mods.slots(entity, packet.protocol, update, warnings)
+                });
+                let remarks = named
+                    .into_iter()
+                    .chain(update.tail.as_ref().map(ToString::to_string));
+                return remarks.reduce(|named, tail| format!("{named}; {tail}"));
             }
             _ => {}
         }
@@ -50,7 +71,7 @@ impl Entities {
 
     fn update(&mut self, update: &EntityData, size: usize, warnings: &mut Warnings) {
         if self.replicas.len() >= MAX_ENTITIES || self.value_bytes >= MAX_VALUE_BYTES {
-            *self = Self::default();
+            (self.replicas, self.value_bytes) = Default::default();
         }
         let replica = self.replicas.entry(update.entity_id).or_default();
         let slots = replica.entries().len();

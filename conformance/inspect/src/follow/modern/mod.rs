@@ -51,6 +51,8 @@ impl<'r> Modern<'r> {
             entities,
             warnings,
         } = self;
+        let sizer = (mods.registry.mods().zip(packet.protocol)).map(|(files, it)| files.sizer(it));
+        let packet = sizer.as_ref().map_or(packet, |it| packet.with_sizer(it));
         let mut body = Body::open(packet, mods.registry);
         let unread = body.take_if(|body| body.value.is_err() && !is_judged(packet.kind));
         let (mut channel, mut remark, mut blocks, mut payloads) =
@@ -61,7 +63,7 @@ impl<'r> Modern<'r> {
             },
         ) = &body
         {
-            remark = entities.apply(value, packet.body.len(), mods, warnings);
+            remark = entities.apply(value, &packet, mods, warnings);
             match value {
                 modern::Message::CustomPayload(carrier) => {
                     channel = Some(carrier.channel.as_str());
@@ -95,7 +97,9 @@ impl<'r> Modern<'r> {
                 .filter_map(|block| mods.tag(block, packet.protocol?, warnings)),
         );
         let header = frame.sent.len().saturating_sub(frame.body.len());
+        let mob = mods.named.take();
         let event = Packet {
+            mob: mob.as_ref(),
             direction: packet.direction,
             offset,
             length: frame.sent.len(),

@@ -5,8 +5,10 @@ use mobwire::beta::Dialect;
 use mobwire::osl::{Channel, Connection, Handshake, MARKER, Phase};
 use mobwire::retroapi::SpawnMob;
 use mobwire::retroapi::channels::{BlockData, DimSync, IdSync, Serverbound, StateSync};
+use mobwire::wire::Direction;
 
 use super::{Client, LOST, NO_LOGIN};
+use crate::check::Settings;
 use crate::check::payloads::{CUT_HANDSHAKE, is_on, listeners, message, unheard};
 use crate::check::{Outcome, all, given, skip};
 
@@ -74,7 +76,8 @@ impl Client {
             client.ready()?;
             given(client.furnish(), LOST)?;
             client.listen()?;
-            let mut osl = Connection::server(&listeners(&known_channels()), Some(&MARKER));
+            let channels = known_channels(client.settings);
+            let mut osl = Connection::server(&listeners(&channels), Some(&MARKER));
             osl.announce(&mut client.link.out);
             client.handshakes[1] = Some(client.link.flush());
             client.listen()
@@ -83,8 +86,9 @@ impl Client {
     }
 }
 
-fn known_channels() -> Vec<Channel<'static>> {
-    Serverbound::announced().chain([Jump::CHANNEL]).collect()
+fn known_channels(settings: Settings) -> Vec<Channel<'static>> {
+    let built_in = Serverbound::announced().chain([Jump::CHANNEL]);
+    settings.channels(built_in.collect(), Direction::Serverbound)
 }
 
 pub(super) fn waits(client: &mut Client) -> Outcome {
@@ -110,13 +114,14 @@ pub(super) fn unknown_channel(client: &mut Client) -> Outcome {
 }
 
 pub(super) fn announced(client: &mut Client) -> Outcome {
+    let channels = known_channels(client.settings);
     client.ready()?;
     let Client {
         link, handshakes, ..
     } = client.watched()?;
     let [first, second] = handshakes.map(|offset| offset.unwrap_or(usize::MAX));
     link.keeps_to(&[], first..second)?;
-    link.keeps_to(&known_channels(), second..usize::MAX)?;
+    link.keeps_to(&channels, second..usize::MAX)?;
     given(client.open_channels(), LOST)
 }
 

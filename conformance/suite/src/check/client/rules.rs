@@ -1,7 +1,7 @@
 //! The rules for a client, in the order of their checking: those that could harm it come last.
 
 use super::{Client, login, osl, retroapi, world};
-use crate::check::Rule;
+use crate::check::{Rule, mods};
 
 /// Every rule, in the order in which they are checked.
 pub const RULES: &[Rule<Client>] = &[
@@ -79,6 +79,15 @@ pub const RULES: &[Rule<Client>] = &[
         id: "client/retroapi/messages",
         sentence: "Each message on a channel of RetroAPI or the Aerbunny has that channel's layout.",
         check: retroapi::messages,
+    },
+    Rule {
+        id: "client/mod/messages",
+        sentence: "Each message on a channel of a mod file has the layout that the file gives.",
+        check: |client| {
+            let settings = client.settings;
+            client.ready()?;
+            mods::messages(&client.watched()?.link, settings)
+        },
     },
     Rule {
         id: "client/osl/announced",

@@ -16,6 +16,7 @@ use mobwire::beta::Dialect;
 use mobwire::osl::Channel;
 use mobwire::retroapi::channels;
 
+use mobwire::wire::Direction;
 pub use rules::RULES;
 
 use super::link::Link;
@@ -122,7 +123,7 @@ impl Server {
             visit.listen()
         })?;
         let timeout = self.settings.timeout;
-        let channels = retroapi_channels();
+        let channels = self.channels();
         let modded = self.visit(
             "the RetroAPI client's connection",
             Some(&channels),
@@ -138,6 +139,11 @@ impl Server {
             },
         )?;
         Ok(Ordinary { vanilla, modded })
+    }
+
+    /// What the RetroAPI client announces.
+    fn channels(&self) -> Vec<Channel<'static>> {
+        (self.settings).channels(retroapi_channels(), Direction::Clientbound)
     }
 
     /// The RetroAPI client's visit, if it got into the world.

@@ -4,7 +4,7 @@ use mobwire::osl::Handshake;
 use mobwire::retroapi::channels::{Clientbound, IdSync};
 
 use super::visit::{POSITION, Step, Visit};
-use super::{NO_LOGIN, Server, entities, retroapi_channels};
+use super::{NO_LOGIN, Server, entities};
 use crate::check::payloads::is_on;
 use crate::check::{Outcome, given, skip};
 
@@ -70,9 +70,10 @@ pub(super) fn waits(server: &mut Server) -> Outcome {
 }
 
 pub(super) fn announced(server: &mut Server) -> Outcome {
+    let channels = server.channels();
     // What came before the answer breaks another rule.
     let (visit, answered) = server.ready()?;
-    (visit.link).keeps_to(&retroapi_channels(), answered..usize::MAX)?;
+    (visit.link).keeps_to(&channels, answered..usize::MAX)?;
     server.sound_with_osl()?;
     let label = "the connection that announces no channel";
     server.probe(label, true, |visit| {

@@ -2,7 +2,7 @@
 
 use super::visit::Step;
 use super::{Server, entities, login, osl, probes};
-use crate::check::Rule;
+use crate::check::{Rule, mods};
 
 /// Every rule, in the order in which they are checked.
 pub const RULES: &[Rule<Server>] = &[
@@ -120,6 +120,22 @@ pub const RULES: &[Rule<Server>] = &[
         id: "server/entities/trackers",
         sentence: "A tracked value keeps its type.",
         check: entities::trackers,
+    },
+    Rule {
+        id: "server/mod/messages",
+        sentence: "Each message on a channel of a mod file has the layout that the file gives.",
+        check: |server| {
+            let settings = server.settings;
+            mods::messages(&server.ready()?.0.link, settings)
+        },
+    },
+    Rule {
+        id: "server/mod/entities",
+        sentence: "Each entity of a mod file has the slots and the extra data that the file gives.",
+        check: |server| {
+            let settings = server.settings;
+            mods::entities(&server.ready()?.0.link, settings)
+        },
     },
     Rule {
         id: "server/malformed/payload",

@@ -173,8 +173,11 @@ fn read(row: &Row, codec: &Codec, relaid: bool, bytes: &[u8]) -> Reading {
     if !row.is_opaque() && nbt::repeats_a_key(bytes) {
         return Reading::Open;
     }
+    let is_open = |value: &Value| {
+        is_open_value(name, value) || row.mods.iter().any(|mods| mods.leaves_open(name, value))
+    };
     match codec.decode(bytes).map(|json| json.get().parse::<Value>()) {
-        Ok(Ok(value)) if !is_open_value(name, &value) => Reading::Accepted {
+        Ok(Ok(value)) if !is_open(&value) => Reading::Accepted {
             value,
             written: codec.reencode(bytes).ok(),
         },

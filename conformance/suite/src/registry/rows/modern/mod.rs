@@ -138,11 +138,16 @@ struct Sizes {
 
 fn sizer(context: Context<'_>) -> Result<impl Fn(Opaque, &[u8]) -> Option<usize> + use<>, Refusal> {
     let sizes: Sizes = context.optional("sizes")?.unwrap_or_default();
-    Ok(move |opaque, _: &[u8]| match opaque {
-        Opaque::Serializer(id) => sizes.serializers.get(&id).copied(),
-        Opaque::Component(id) => sizes.components.get(&id).copied(),
-        Opaque::Particle(id) => sizes.particles.get(&id).copied(),
-        _ => None,
+    let protocol = protocol(context)?;
+    let declared = context.mods.map(|mods| mods.sizer(protocol));
+    Ok(move |opaque, input: &[u8]| {
+        let given = match opaque {
+            Opaque::Serializer(id) => sizes.serializers.get(&id),
+            Opaque::Component(id) => sizes.components.get(&id),
+            Opaque::Particle(id) => sizes.particles.get(&id),
+            _ => None,
+        };
+        given.copied().or_else(|| declared.as_ref()?(opaque, input))
     })
 }
 
