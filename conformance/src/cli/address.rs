@@ -27,6 +27,16 @@ pub(super) fn resolve(address: &str, default_port: u16) -> Result<Vec<SocketAddr
     }
 }
 
+/// The host of an address that resolves.
+pub(super) fn host(address: &str) -> &str {
+    let address = address.trim();
+    match address.rsplit_once(':') {
+        _ if address.parse::<u16>().is_ok() => "localhost",
+        Some((host, _)) if address.parse::<Ipv6Addr>().is_err() => host.trim_matches(['[', ']']),
+        _ => address,
+    }
+}
+
 /// Also gives the address that was bound, whose port the system may have picked.
 pub(super) fn listen(address: &str, default_port: u16) -> Result<(TcpListener, SocketAddr)> {
     TcpListener::bind(&*resolve(address, default_port)?)
@@ -57,6 +67,15 @@ fn refuse_numbers(address: &str) -> Result {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_host_has_no_port() {
+        let hosts = ["25565", "mc.example", " mc.example:1", "::1", "[::1]:1"].map(super::host);
+        assert_eq!(
+            hosts,
+            ["localhost", "mc.example", "mc.example", "::1", "::1"]
+        );
+    }
+
     #[test]
     fn a_number_is_a_port_or_nothing() {
         for typo in [

@@ -79,3 +79,16 @@ for (const version of ['1.20.1', '1.21.1', '1.21.4']) {
     assert.deepEqual(ends.map(([name, position]) => [name, JSON.parse(position)]), expected)
   })
 }
+
+test('the live checks pass it', async (t) => {
+  const { server, address } = await serve(t, '1.21.4')
+  // The kick ends the watch.
+  const limits = ['--timeout', '60', '--watch', '3600', '--exclude', '*/keeps-client']
+  const checker = start(t, 'mobwire', 'check', 'server', address, '--json', ...limits)
+  const { player } = await perform(server)
+  player.kick('Done')
+  /** @type {{ name: string, status: string }[]} */
+  const cases = JSON.parse((await checker.rest()).join('\n')).cases
+  assert.deepEqual(cases.filter(({ status }) => status === 'failed'), [])
+  assert.equal(cases.find(({ name }) => name.endsWith('/entities/spawned'))?.status, 'passed')
+})

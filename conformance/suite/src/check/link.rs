@@ -17,8 +17,8 @@ use super::{Outcome, failure};
 use crate::runner::verdict::{Cause, Verdict};
 
 /// A connection is read no further once it has brought this many bytes or packets.
-const MAX_BYTES: usize = 16 << 20;
-const MAX_PACKETS: usize = 1 << 18;
+pub(super) const MAX_BYTES: usize = 16 << 20;
+pub(super) const MAX_PACKETS: usize = 1 << 18;
 
 const TICK: Duration = Duration::from_millis(50);
 /// A peer that is silent for this long has said what it had to say.
@@ -54,6 +54,32 @@ pub(super) enum End {
     /// At bytes that are no packet.
     Garbled(String),
     Full,
+}
+
+impl End {
+    /// The failure for something that has not come, by the end or within the time limit.
+    pub(super) fn in_place_of(
+        end: Option<&Self>,
+        timeout: Duration,
+        at: impl Display,
+        expected: impl Display,
+    ) -> Verdict {
+        let (cause, problem) = match end {
+            Some(Self::Closed | Self::Kicked(_)) => {
+                (Cause::Refused, "the peer ended the connection")
+            }
+            Some(Self::Garbled(_)) => (Cause::WrongBytes, "the stream cannot be read"),
+            Some(Self::Full) | None => (Cause::Timeout, "what was due did not come"),
+        };
+        failure(cause, problem, at, expected, Self::describe(end, timeout))
+    }
+
+    fn describe(end: Option<&Self>, timeout: Duration) -> String {
+        end.map_or_else(
+            || format!("none within {} s", timeout.as_secs_f64()),
+            Self::to_string,
+        )
+    }
 }
 
 impl Display for End {
@@ -214,24 +240,16 @@ impl<F: Flow> Link<F> {
 
     /// The failure for something that has not come.
     pub(super) fn missing(&self, expected: impl Display) -> Verdict {
-        let (cause, problem) = match self.end {
-            Some(End::Closed | End::Kicked(_)) => (Cause::Refused, "the peer ended the connection"),
-            Some(End::Garbled(_)) => (Cause::WrongBytes, "the stream cannot be read"),
-            Some(End::Full) | None => (Cause::Timeout, "what was due did not come"),
-        };
         let mut at = format!("byte {} of {}", self.splitter.offset(), self.label);
         if let Some(last) = self.arrivals.last() {
             at += &format!(", after {}", last.name());
         }
-        failure(cause, problem, at, expected, self.silence())
+        End::in_place_of(self.end.as_ref(), self.timeout, at, expected)
     }
 
     /// What there was in place of a packet that has not come.
     pub(super) fn silence(&self) -> String {
-        match &self.end {
-            Some(end) => end.to_string(),
-            None => format!("none within {} s", self.timeout.as_secs_f64()),
-        }
+        End::describe(self.end.as_ref(), self.timeout)
     }
 
     /// The failure for a packet that breaks a rule.

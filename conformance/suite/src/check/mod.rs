@@ -1,10 +1,12 @@
-//! Live checks: plays one end of a Beta connection, and holds the other end to the rules.
+//! Live checks: plays one end of a connection, and holds the other end to the rules.
 //!
 //! A rule fails only on what the peer did or left undone within a time limit, and is skipped if
 //! the fault of another rule hides it. The report is the conformance suite's.
 
 pub mod client;
+mod door;
 mod link;
+pub mod modern;
 mod mods;
 mod payloads;
 pub mod server;
@@ -16,12 +18,15 @@ use std::time::{Duration, Instant};
 use mobwire::beta::Dialect;
 use mobwire::wire::Double;
 
+pub use door::Door;
+
 use crate::error::{self, Error};
 use crate::registry::Registry;
 use crate::runner::verdict::{Cause, Difference, Failure, Verdict, excerpt};
 use crate::runner::{self, Filter, Mode, Record, Results};
 
 const NO_LOGIN: &str = "the login did not get this far";
+const ONLINE: &str = "the server checks accounts, as it does in online mode, and the checker has none: set online-mode=false";
 const OUT_OF_ORDER: &str = "the login is out of order";
 
 /// How far the eyes are above the feet.
@@ -60,14 +65,21 @@ pub struct Rule<P> {
 /// An error is a failure or a skip, so that `?` ends a check with either.
 type Outcome<T = ()> = Result<T, Verdict>;
 
-/// The rules that `filter` admits. It is an error if something that was asked for is not among them.
-pub fn choose<'r, P>(rules: &'r [Rule<P>], filter: &Filter) -> error::Result<Vec<&'r Rule<P>>> {
-    filter.ensure_matches(|| rules.iter().map(|rule| rule.id))?;
-    match Vec::from_iter(rules.iter().filter(|rule| filter.admits(rule.id))) {
-        chosen if chosen.is_empty() => {
-            Err(Error::usage("no rule is chosen; --list shows their ids"))
-        }
-        chosen => Ok(chosen),
+/// A rule's id and sentence.
+pub type Heading = (&'static str, &'static str);
+
+/// The headings of these rules.
+pub fn headings<P>(rules: &[Rule<P>]) -> Vec<Heading> {
+    rules.iter().map(|rule| (rule.id, rule.sentence)).collect()
+}
+
+/// Those that `filter` admits. It is an error if something that was asked for is not among them.
+pub fn choose(mut headings: Vec<Heading>, filter: &Filter) -> error::Result<Vec<Heading>> {
+    filter.ensure_matches(|| headings.iter().map(|&(id, _)| id))?;
+    headings.retain(|(id, _)| filter.admits(id));
+    match headings.is_empty() {
+        true => Err(Error::usage("no rule is chosen; --list shows their ids")),
+        false => Ok(headings),
     }
 }
 
@@ -79,7 +91,12 @@ pub fn run<P: Peer>(
     tested: String,
 ) -> error::Result<Results> {
     let start = Instant::now();
-    let chosen = choose(rules, filter)?;
+    let chosen = Vec::from_iter(rules.iter().filter(|rule| filter.admits(rule.id)));
+    if chosen.is_empty() {
+        return Err(Error::usage(format_args!(
+            "none of the chosen rules is for {tested}"
+        )));
+    }
     let progress = runner::progress_bar();
     progress.set_length(chosen.len() as u64);
     let check = |rule: &Rule<P>| {

@@ -51,8 +51,9 @@ pub(super) fn messages<F: Flow>(link: &Link<F>, settings: Settings) -> Outcome {
             .registry
             .on_channel(Era::Beta, F::DIRECTION, &channel);
         let is_declared = mods.channels(F::DIRECTION).any(|own| channel == own);
-        row.filter(|_| is_declared)
-            .map_or(Ok(false), |row| decode(row, &payload.data).map(|()| true))
+        row.filter(|_| is_declared).map_or(Ok(false), |row| {
+            decode(row, Context::default(), &payload.data).map(|()| true)
+        })
     })
 }
 
@@ -77,7 +78,7 @@ pub(super) fn entities(link: &Link<ToClient>, settings: Settings) -> Outcome {
                 .map_err(wrong)?
             && let Some(row) = settings.registry.find(Kind::Codec, codec)
         {
-            decode(row, extra).map_err(|error| wrong(error.to_string()))?;
+            decode(row, Context::default(), extra).map_err(|error| wrong(error.to_string()))?;
         }
         if let Ok(Some(Change::Spawned(id) | Change::Values(id))) =
             mirror.apply(&arrival.frame.packet())
@@ -97,9 +98,9 @@ fn channel(payload: &CustomPayload<'_>) -> Identifier<'static> {
     payload.channel.to_string().replacen('|', ":", 1).into()
 }
 
-fn decode(row: &Row, bytes: &[u8]) -> Result<(), Error> {
+pub(super) fn decode(row: &Row, context: Context<'_>, bytes: &[u8]) -> Result<(), Error> {
     match row
-        .bind(Context::default())
+        .bind(context)
         .and_then(|codec| codec.lend(bytes, |_| ()))
     {
         Err(Refusal::Wire(error)) => Err(*error),

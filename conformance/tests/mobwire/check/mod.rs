@@ -2,6 +2,7 @@
 
 mod client;
 mod command;
+mod modern;
 mod server;
 mod wire;
 
@@ -33,10 +34,14 @@ fn with_status(output: &Output, status: &str) -> Vec<String> {
         .collect()
 }
 
-fn ids(side: &str) -> BTreeSet<String> {
+/// Those of `server`, `server/modern` or `client`.
+fn ids(group: &str) -> BTreeSet<String> {
+    let side = group.split('/').next().unwrap();
     let list = mobwire(&["check", side, "--list"]).stdout;
-    let id = |line: &str| line.split(' ').next().unwrap().into();
-    list.lines().map(id).collect()
+    let ids = list.lines().map(|line| line.split(' ').next().unwrap());
+    ids.filter(|id| id.contains("/modern/") == group.ends_with("/modern"))
+        .map(String::from)
+        .collect()
 }
 
 /// Every fault fails its rule and no other, and every rule has a fault. The runs mostly wait, so

@@ -7,7 +7,7 @@ mod misread;
 mod modern;
 mod output;
 mod proxy;
-mod traffic;
+pub(crate) mod traffic;
 mod versions;
 mod warnings;
 

@@ -12,7 +12,7 @@ pub(super) const SYN: u8 = 0x02;
 pub(super) const ACK: u8 = 0x10;
 
 #[derive(Clone)]
-pub(super) struct Segment {
+pub(crate) struct Segment {
     /// The client's, then the server's.
     pub ports: [u16; 2],
     pub to_client: bool,
@@ -23,7 +23,7 @@ pub(super) struct Segment {
 }
 
 /// The segments of a reference capture: little-endian pcap, Ethernet, IPv4, one connection.
-pub(super) fn segments(pcap: &[u8]) -> Vec<Segment> {
+pub(crate) fn segments(pcap: &[u8]) -> Vec<Segment> {
     let mut rest = &pcap[24..];
     let mut segments = Vec::new();
     while !rest.is_empty() {

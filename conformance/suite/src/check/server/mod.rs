@@ -1,4 +1,4 @@
-//! Checks a server, by visiting it as clients of several kinds.
+//! Checks a Beta server, by visiting it as clients of several kinds.
 
 mod entities;
 mod login;
@@ -6,11 +6,6 @@ mod osl;
 mod probes;
 mod rules;
 mod visit;
-
-use std::io;
-use std::net::{SocketAddr, TcpStream};
-use std::thread;
-use std::time::Duration;
 
 use mobwire::beta::Dialect;
 use mobwire::osl::Channel;
@@ -20,18 +15,14 @@ use mobwire::wire::Direction;
 pub use rules::RULES;
 
 use super::link::Link;
-use super::{NO_LOGIN, Outcome, Peer, Settings, failure, given};
+use super::{Door, NO_LOGIN, ONLINE, Outcome, Peer, Settings, failure, given};
 use crate::runner::verdict::Cause;
-use visit::{ONLINE, Step, Visit};
+use visit::{Step, Visit};
 
 /// The server under test.
 pub struct Server {
-    address: SocketAddr,
+    door: Door,
     settings: Settings,
-    /// Between connections.
-    pause: Duration,
-    /// The connection that showed the server to be there, until a visit takes it.
-    first: Option<TcpStream>,
     visits: u32,
     ordinary: Option<Outcome<Ordinary>>,
 }
@@ -44,26 +35,14 @@ struct Ordinary {
 }
 
 impl Server {
-    /// Takes the first of `addresses` that accepts a connection.
-    pub fn reach(
-        addresses: &[SocketAddr],
-        settings: Settings,
-        pause: Duration,
-    ) -> io::Result<Self> {
-        let mut outcome = Err(io::ErrorKind::AddrNotAvailable.into());
-        for &address in addresses {
-            outcome = outcome.or_else(|_: io::Error| {
-                Ok(Self {
-                    first: Some(TcpStream::connect_timeout(&address, settings.timeout)?),
-                    address,
-                    settings,
-                    pause,
-                    visits: 0,
-                    ordinary: None,
-                })
-            });
+    /// It is visited as the rules call for that.
+    pub fn new(door: Door, settings: Settings) -> Self {
+        Self {
+            door,
+            settings,
+            visits: 0,
+            ordinary: None,
         }
-        outcome
     }
 
     /// Connects, runs `script` and leaves. `channels` is `None` for a vanilla client.
@@ -77,11 +56,7 @@ impl Server {
         // A server may keep RetroAPI's layouts for the clients that have OSL.
         let is_for_client = |&dialect: &Dialect| channels.is_some() || !dialect.is_retroapi();
         let dialect = self.settings.dialect.filter(is_for_client);
-        let socket = self.first.take().map(Ok).unwrap_or_else(|| {
-            thread::sleep(self.pause);
-            TcpStream::connect_timeout(&self.address, timeout)
-        });
-        let link = socket.and_then(|socket| Link::new(socket, label, dialect, timeout));
+        let link = (self.door.open()).and_then(|socket| Link::new(socket, label, dialect, timeout));
         let link = link.map_err(|error| {
             let (problem, at) = ("the server is gone", format_args!("the start of {label}"));
             failure(Cause::Crash, problem, at, "a connection", error)

@@ -8,7 +8,7 @@ use mobwire::osl::{Channel, ClientConnection, Connection, Handshake, MARKER};
 
 use crate::check::link::{End, Link};
 use crate::check::payloads::{is_on, listeners};
-use crate::check::{NO_LOGIN, OUT_OF_ORDER, Outcome, skip};
+use crate::check::{NO_LOGIN, ONLINE, OUT_OF_ORDER, Outcome, skip};
 use crate::runner::verdict::Verdict;
 
 const LOGIN: u8 = 0x01;
@@ -16,9 +16,6 @@ const GREETING: u8 = 0x02;
 pub(super) const POSITION: u8 = 0x0d;
 /// `player_on_ground`. The game's server sends chunks only to a player who reports.
 const STANDING: &[u8] = &[0x0a, 1];
-
-pub(super) const ONLINE: &str =
-    "the server checks accounts, and the checker has none: set online-mode=false";
 
 /// The parts of a visit, in order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
