@@ -40,8 +40,8 @@ const BLOCKS_PER_ENTITY: usize = 16;
 /// The entities that a server has shown to one client, kept by the client's rules.
 ///
 /// Show it every packet of a connection. A packet is applied whole or not at all, and so is a
-/// bundle, when its closing delimiter comes. Only a spawn, a mount, a new slot or a longer value
-/// allocates. `B` is what it keeps of a [block entity](Self::with_block_entities).
+/// bundle, when its closing delimiter comes. Only a spawn, a mount, a new slot, a longer value or a
+/// list that waits in a bundle allocates. `B` is what it keeps of a [block entity](Self::with_block_entities).
 ///
 /// ```
 /// use mobwire::modern::{Connection, Event, Follower, Mirror, Protocol, State};
@@ -319,11 +319,13 @@ impl<B> Mirror<B> {
         protocol: Protocol,
     ) -> Result<(), EntityError> {
         let outcome = match packet.kind {
-            Some(Kind::BundleDelimiter) => {
-                packet.message()?;
-                self.delimit(protocol);
-                return Ok(());
-            }
+            Some(Kind::BundleDelimiter) => match packet.message() {
+                Ok(_) => {
+                    self.delimit(protocol);
+                    return Ok(());
+                }
+                Err(error) => Err(error.into()),
+            },
             Some(Kind::StartConfiguration) => {
                 self.bundle.close();
                 let reason = "a bundle holds a packet that changes the state";
@@ -332,7 +334,7 @@ impl<B> Mirror<B> {
             _ if self.bundle.is_spoilt => return Ok(()),
             _ => self.hold(packet, protocol),
         };
-        self.bundle.is_spoilt = outcome.is_err();
+        self.bundle.is_spoilt = self.bundle.is_open && outcome.is_err();
         outcome
     }
 
