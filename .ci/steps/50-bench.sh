@@ -3,4 +3,4 @@
 set -euo pipefail
 cd protocol/bench
 cargo fmt --check
-cargo clippy --locked --all-targets --features peers -- -D warnings
+cargo clippy --locked --all-targets --features mods,peers -- -D warnings

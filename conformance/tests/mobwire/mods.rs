@@ -229,6 +229,12 @@ fn a_mistake_has_its_line_and_its_cause() {
             "more than 1024 parts",
         ),
         (
+            format!("format = 1\n[struct]\n{}", chain.replace(": ", ": u8 as ")),
+            35,
+            "nested more than 32",
+        ),
+        (edited("asleep", &"z".repeat(129)), 4, "at most 128 bytes"),
+        (
             format!("format = 1\n[struct]\n{chain}"),
             35,
             "nested more than 32",

@@ -13,6 +13,8 @@ mod machines;
 mod messages;
 mod mirror;
 mod modern_publisher;
+#[cfg(feature = "mods")]
+mod mods;
 mod nbt;
 mod race;
 mod sockets;
@@ -29,6 +31,8 @@ fn main() {
         modern_publisher::run,
         nbt::run,
         messages::run,
+        #[cfg(feature = "mods")]
+        mods::run,
         machines::run,
         sockets::run,
         commands::run,

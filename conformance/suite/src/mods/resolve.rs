@@ -10,6 +10,10 @@ use super::syntax::{self, Argument, Declaration, Expression, Test};
 use super::types::{Encoding, Kind, MAX_DEPTH, Member, Span, Type, UNLIMITED, limit};
 use crate::error::nearest;
 
+/// Each value's JSON repeats its names, and encoding searches for a variant's.
+const MAX_NAME: usize = 128;
+const MAX_VARIANTS: usize = 4096;
+
 const WIDTHS: [(&str, Width); 8] = [
     ("i8", Width::I8),
     ("u8", Width::U8),
@@ -150,13 +154,14 @@ impl<'a, 'd> Names<'a, 'd> {
                 .built_in(expression, node)
                 .and_then(|kind| self.make(kind, node))?,
         };
-        self.depth -= 1;
         let is_counted = matches!(plain.kind, Kind::List(Some(_), ..) | Kind::Bytes(..));
         node.ensure(
             expression.count.is_none() || is_counted,
             "only a list, a map or bytes have a count for `with`",
         )?;
-        self.refine(plain, expression, node)
+        let refined = self.refine(plain, expression, node);
+        self.depth -= 1;
+        refined
     }
 
     /// Applies the `as` and the `in` of `expression`.
@@ -315,6 +320,14 @@ impl<'a, 'd> Names<'a, 'd> {
         let (mut names, mut seen) = (Vec::new(), BTreeSet::new());
         for node in array.items()? {
             let name = node.text()?;
+            node.ensure(
+                name.len() <= MAX_NAME,
+                format_args!("a name has at most {MAX_NAME} bytes"),
+            )?;
+            node.ensure(
+                names.len() < MAX_VARIANTS,
+                format_args!("an enum has at most {MAX_VARIANTS} variants"),
+            )?;
             node.ensure(seen.insert(name), format_args!("`{name}` comes twice"))?;
             names.push(&*self.arena.alloc_str(name));
         }
@@ -386,7 +399,13 @@ pub(super) fn numbered(
 }
 
 fn declaration(node: Node<'_>, is_type_optional: bool) -> Result<Declaration<'_>> {
-    syntax::declaration(node.text()?, is_type_optional).map_err(|cause| node.mistake(cause))
+    let read = syntax::declaration(node.text()?, is_type_optional);
+    let declared = read.map_err(|cause| node.mistake(cause))?;
+    node.ensure(
+        declared.name.len() <= MAX_NAME,
+        format_args!("a name has at most {MAX_NAME} bytes"),
+    )?;
+    Ok(declared)
 }
 
 fn ensure_name(node: Node, name: &str) -> Result<()> {

@@ -1,5 +1,7 @@
 //! The codecs and machines of a mod file.
 
+use std::borrow::Cow;
+
 use mobwire::Decode;
 use mobwire::beta::tracker::Tracker;
 use mobwire::modern::{EntityData, Protocol, Sizing};
@@ -197,14 +199,15 @@ impl Message<'_> {
         let view = View(&self.of, Data::decode_with(bytes, form)?);
         // What came may be spelt in a way that no writer uses.
         let written = || match source {
-            Source::Json(_) => Ok(bytes.into()),
+            Source::Json(_) => Ok(Cow::Borrowed(bytes)),
             _ => self
                 .of
-                .bytes(&serde_json::to_value(&view).map_err(Refusal::value)?, scope),
+                .bytes(&serde_json::to_value(&view).map_err(Refusal::value)?, scope)
+                .map(Cow::Owned),
         };
         match target {
             Target::Json(json) => *json = Some(to_json(&view)?),
-            Target::Bytes(out) => out.extend(written()?),
+            Target::Bytes(out) => out.extend(&*written()?),
             Target::Size(size) => *size = written()?.len(),
             Target::View(lend) => lend(&view),
             Target::Fields(_) => {}

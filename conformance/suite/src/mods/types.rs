@@ -163,6 +163,8 @@ impl<'a> Kind<'a> {
             Self::Integer(Width::VarInt, min, max) => {
                 Shape::VarInt(Range::new(min as i32, max as i32))
             }
+            Self::Integer(Width::I32, min, max) if (min, max) == Width::I32.bounds() => Shape::I32,
+            Self::Integer(Width::I64, i64::MIN, i64::MAX) => Shape::I64,
             Self::Integer(width, min, max) => Shape::Integer(width, min, max),
             Self::EntityId(width) | Self::Flags(width, _) => Self::integer(width).shape(arena),
             Self::Enum(width, names) => {

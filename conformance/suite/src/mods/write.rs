@@ -1,7 +1,7 @@
 //! JSON as bytes. Limits and ranges are not looked at here: the interpreter reads the bytes back.
 
 use mobwire::modern::{BlockPos, Component, Uuid};
-use mobwire::wire::shape::{Data, Field, Width};
+use mobwire::wire::shape::{Condition, Data, Field, Width};
 use mobwire::wire::{Blob, Double, Float, ModifiedUtf8, Text, Utf8, Utf16, json::long};
 use mobwire::{Decode, Encode, Layout};
 use serde::Deserialize;
@@ -17,7 +17,7 @@ type Result<T = ()> = std::result::Result<T, Refusal>;
 
 impl Type<'_> {
     pub(super) fn bytes(&self, value: &Value, scope: Scope) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(128);
         self.write(value, scope, &mut bytes).map(|()| bytes)
     }
 
@@ -89,8 +89,15 @@ impl Type<'_> {
                 ensure_length(array(value)?, members.len())?;
                 write_members(members, array(value)?.iter().map(Some), scope, out)?;
             }
+            // As decoding gives them, which spares a search for each key.
+            Kind::Struct(members)
+                if let Some(object) = value.as_object()
+                    && object.keys().eq(members.iter().map(|it| it.name)) =>
+            {
+                write_members(members, object.values().map(Some), scope, out)?;
+            }
             Kind::Struct(members) => {
-                ensure_keys(value, &Vec::from_iter(members.iter().map(|it| it.name)))?;
+                ensure_keys(value, members.iter().map(|it| it.name))?;
                 write_members(
                     members,
                     members.iter().map(|it| value.get(it.name)),
@@ -99,7 +106,7 @@ impl Type<'_> {
                 )?;
             }
             Kind::Union(width, cases) => {
-                ensure_keys(value, &["type", "value"])?;
+                ensure_keys(value, ["type", "value"].into_iter())?;
                 let (id, case) =
                     &cases[place("case", &value["type"], cases.iter().map(|(_, it)| it.name))?];
                 tag_width(width, scope.protocol).write((*id).into(), out)?;
@@ -116,11 +123,13 @@ fn write_members<'v>(
     scope: Scope,
     out: &mut Vec<u8>,
 ) -> Result {
-    let mut starts = Vec::<Option<usize>>::with_capacity(members.len());
-    for (member, given) in members.iter().zip(values) {
+    let mut starts = [None::<usize>; Condition::MAX_FIELDS];
+    for (place, (member, given)) in members.iter().zip(values).enumerate() {
         let is_sent = (member.condition)
             .is_none_or(|test| starts[test.on].is_some_and(|start| test.holds(&out[start..])));
-        starts.push(is_sent.then_some(out.len()));
+        if let Some(start) = starts.get_mut(place).filter(|_| is_sent) {
+            *start = Some(out.len());
+        }
         let value = given.unwrap_or(&Value::Null);
         let written = match is_sent {
             true => member.of.write(value, scope, out),
@@ -178,12 +187,15 @@ fn ensure_length(items: &[Value], length: usize) -> Result {
     (items.len() == length).then_some(()).ok_or_else(wrong)
 }
 
-fn ensure_keys(value: &Value, known: &[&str]) -> Result {
+fn ensure_keys<'k>(value: &Value, known: impl Iterator<Item = &'k str> + Clone) -> Result {
     let object = value
         .as_object()
         .ok_or_else(|| Refusal::value("expected an object"))?;
-    match object.keys().find(|key| !known.contains(&key.as_str())) {
-        Some(key) => Err(Refusal::value(nearest("field", key, known.iter().copied()))),
+    match object
+        .keys()
+        .find(|key| known.clone().all(|name| name != *key))
+    {
+        Some(key) => Err(Refusal::value(nearest("field", key, known))),
         None => Ok(()),
     }
 }

@@ -78,6 +78,7 @@ impl<'s> Pending<'s> {
 }
 
 /// Checks one value, and gives what follows it.
+#[inline]
 pub(super) fn skip<'a>(
     name: &'a str,
     shape: &Shape<'a>,
@@ -85,7 +86,14 @@ pub(super) fn skip<'a>(
     scope: &impl Scope<'a>,
     trace: &mut impl Trace,
 ) -> Parsed<'a, ()> {
-    skip_parts(Pending::Variant(name, *shape), input, scope, 0, trace)
+    let mark = trace.begin(Step::Name(name), input);
+    let parts = match shape {
+        Shape::Struct(fields) => Pending::Fields(fields.iter()),
+        _ => Pending::Variant("", *shape),
+    };
+    let (rest, ()) = skip_parts(parts, input, scope, 0, trace)?;
+    trace.end(mark, rest);
+    Ok((rest, ()))
 }
 
 fn skip_parts<'a>(
@@ -95,16 +103,59 @@ fn skip_parts<'a>(
     depth: usize,
     trace: &mut impl Trace,
 ) -> Parsed<'a, ()> {
-    while let Some((step, shape)) = parts.next(scope.version(), || input) {
-        let (mark, mut depth) = (trace.begin(step, input), depth);
-        let inner;
-        (input, (_, inner)) = open(&shape, input, scope, &mut depth, trace)?;
-        if !matches!(inner, Pending::Nothing) {
-            (input, ()) = skip_parts(inner, input, scope, depth, trace)?;
+    // Most parts are fields, and `next` would copy the shape of each.
+    if let Pending::Fields(fields) = parts {
+        for field in fields.filter(|field| field.is_in(scope.version())) {
+            (input, ()) = skip_part(
+                (Step::Name(field.name), &field.shape),
+                input,
+                scope,
+                depth,
+                trace,
+            )?;
         }
-        trace.end(mark, input);
+        return Ok((input, ()));
+    }
+    while let Some((step, shape)) = parts.next(scope.version(), || input) {
+        (input, ()) = skip_part((step, &shape), input, scope, depth, trace)?;
     }
     Ok((input, ()))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn skip_part<'a>(
+    (step, shape): (Step<'a>, &Shape<'a>),
+    input: &'a [u8],
+    scope: &impl Scope<'a>,
+    mut depth: usize,
+    trace: &mut impl Trace,
+) -> Parsed<'a, ()> {
+    let mark = trace.begin(step, input);
+    // Unoptimised, each `?` would add its temporaries to the stack of every level.
+    let rest = match fixed_size(shape) {
+        Some(size) if size <= input.len() => &input[size..],
+        _ => match open(shape, input, scope, &mut depth, trace) {
+            Ok((rest, (_, Pending::Nothing))) => rest,
+            Ok((rest, (_, parts))) => match skip_parts(parts, rest, scope, depth, trace) {
+                Ok((rest, ())) => rest,
+                Err(error) => return Err(error),
+            },
+            Err(error) => return Err(error),
+        },
+    };
+    trace.end(mark, rest);
+    Ok((rest, ()))
+}
+
+/// The size of a number that any bytes spell, which need not be read to be checked.
+#[inline]
+fn fixed_size(shape: &Shape<'_>) -> Option<usize> {
+    match shape {
+        Shape::Bool => Some(1),
+        Shape::I32 | Shape::Float => Some(4),
+        Shape::I64 | Shape::Double => Some(8),
+        _ => None,
+    }
 }
 
 /// Reads a value up to its first part: the whole of it, if it has none.
