@@ -55,7 +55,7 @@ fn plain_or_stack(random: &mut Rng) -> Value<'static> {
     if random.u8(..8) != 0 {
         return plain(random);
     }
-    let line = |random: &mut Rng| Component::text(&chests::words(random)).build().unwrap();
+    let line = |random: &mut Rng| Component::text(chests::words(random)).build().unwrap();
     let mut stack = ItemStack::builder(PROTOCOL, random.i32(1..1300), random.i32(1..=64))
         .damage(random.i32(1..2000));
     for enchantment in 0..random.i32(0..4) {

@@ -19,6 +19,7 @@ pub enum Goal {
     /// mobwire takes at most this many times the other's time.
     Within(f64),
     /// mobwire is at least this many times as fast.
+    #[cfg_attr(not(feature = "peers"), allow(dead_code))]
     Faster(f64),
     None,
 }
