@@ -49,7 +49,8 @@ impl Variant {
         })
     }
 
-    /// The arm that reads this variant, and builds it right where `__done` takes it.
+    /// The arm that reads this variant. An inline one builds it right where `__done` takes it, and any
+    /// other gives a `Parsed`.
     fn parse_arm(&self) -> TokenStream {
         let Self {
             id,
@@ -60,6 +61,13 @@ impl Variant {
         } = self;
         let (inline, tuple) = (inline(), fields.tuple());
         let parse = fields.parse(&tuple);
+        let (done, fail) = match self.is_inline {
+            true => (quote!(__done(__rest, #pattern)), quote!(__fail)),
+            false => (
+                quote!(::core::result::Result::Ok((__rest, #pattern))),
+                quote!(::core::result::Result::Err),
+            ),
+        };
         quote! {
             #id => {
                 let __mark = __trace.enter(#name, __input);
@@ -67,9 +75,9 @@ impl Variant {
                 match __parsed {
                     ::core::result::Result::Ok((__rest, #tuple)) => {
                         __trace.leave(__mark, __rest);
-                        __done(__rest, #pattern)
+                        #done
                     }
-                    ::core::result::Result::Err(__error) => __fail(__error),
+                    ::core::result::Result::Err(__error) => #fail(__error),
                 }
             }
         }
@@ -185,7 +193,8 @@ pub(crate) fn bodies(
             )
         },
         // With one call for all the other variants, the compiler joins each inline arm directly to
-        // the caller's arm for that variant.
+        // the caller's arm for that variant. The call returns a result of its own: if it wrote the
+        // caller's, that would have to lie in memory for the inline arms too.
         parse_then: Some(quote! {
             let __start = __input;
             let (__input, __id) = match __trace.field::<#repr, _>("id", __input, #tag_form) {
@@ -195,10 +204,13 @@ pub(crate) fn bodies(
             #parse_frequent
             match __id {
                 #(#inline_arms)*
-                _ => ::mobwire::wire::apart(move || match __id {
+                _ => match ::mobwire::wire::apart(move || -> ::mobwire::wire::Parsed<'_, Self> { match __id {
                     #(#apart_arms)*
-                    _ => __fail(__trace.blame(__start, ::mobwire::ErrorKind::unknown(#tag_meaning, __id))),
-                }),
+                    _ => ::core::result::Result::Err(__trace.blame(__start, ::mobwire::ErrorKind::unknown(#tag_meaning, __id))),
+                }}) {
+                    ::core::result::Result::Ok((__rest, __value)) => __done(__rest, __value),
+                    ::core::result::Result::Err(__error) => __fail(__error),
+                },
             }
         }),
         write: quote!(#write_frequent match self { #(#write_arms)* }),

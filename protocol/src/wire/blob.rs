@@ -90,7 +90,7 @@ impl fmt::LowerHex for Blob<'_> {
 macro_rules! bytes {
     ($($ty:ty),*) => {$(
         impl<'a, L: Length> Layout<'a, L> for $ty {
-            #[inline(always)]
+            #[inline]
             fn parse(input: &'a [u8], length: L, _: &mut impl Trace) -> Parsed<'a, Self> {
                 let (rest, bytes) = length.parse_bytes(input)?;
                 Ok((rest, bytes.into()))

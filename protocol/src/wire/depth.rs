@@ -15,7 +15,7 @@ pub struct Within<'o, T> {
 
 impl<T> Within<'_, T> {
     /// The view from one level further in.
-    #[inline(always)]
+    #[inline]
     pub(super) fn descend(mut self) -> Result<Self, ErrorKind> {
         self.depth += 1;
         ErrorKind::ensure_at_most(self.depth, MAX_NESTING, "levels of nesting")?;
@@ -28,7 +28,7 @@ macro_rules! outermost {
     () => {
         type Outermost = Self;
 
-        #[inline(always)]
+        #[inline]
         fn level(&mut self) -> $crate::wire::depth::Within<'_, Self> {
             let (outermost, depth) = (self, 0);
             $crate::wire::depth::Within { outermost, depth }
@@ -41,7 +41,7 @@ macro_rules! within {
     () => {
         type Outermost = T;
 
-        #[inline(always)]
+        #[inline]
         fn level(&mut self) -> Within<'_, T> {
             let (outermost, depth) = (&mut *self.outermost, self.depth);
             Within { outermost, depth }

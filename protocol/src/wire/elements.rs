@@ -5,7 +5,7 @@ use super::{ErrorKind, Length, Parsed, Sink, Verdict, sink::Counter, take};
 pub(super) const ELEMENTS: &str = "elements";
 
 /// Reads how many elements follow, unless they run to the end.
-#[inline(always)]
+#[inline]
 pub(super) fn parse_count<L: Length>(length: L, input: &[u8]) -> Parsed<'_, Option<usize>> {
     if L::RUNS_TO_END {
         return Ok((input, None));
@@ -22,7 +22,7 @@ pub(super) fn check_count(length: impl Length, count: usize) -> Verdict {
 }
 
 /// Elements of no bytes would let a short message ask for any amount of work.
-#[inline(always)]
+#[inline]
 pub(super) fn ensure_progress(size: usize) -> Verdict {
     ErrorKind::ensure(size > 0, "an element takes no bytes")
 }

@@ -34,7 +34,7 @@ macro_rules! forms {
 pub struct Form<F>(pub F);
 
 impl<F: Copy> Form<F> {
-    #[inline(always)]
+    #[inline]
     pub fn of<'a, T: Layout<'a, F>>(self) -> impl FieldLayout<'a, T> {
         self
     }
@@ -61,7 +61,7 @@ impl<'a, T: Layout<'a, F>, F: Copy> FieldLayout<'a, T> for Form<F> {
         value.write(out, self.0)
     }
 
-    #[inline(always)]
+    #[inline]
     fn fixed_size(self) -> Option<usize> {
         T::fixed_size(self.0)
     }

@@ -13,13 +13,13 @@ pub struct EntityId(
 );
 
 impl<'a> Layout<'a, VarInt> for EntityId {
-    #[inline(always)]
+    #[inline]
     fn parse(input: &'a [u8], form: VarInt, trace: &mut impl Trace) -> Parsed<'a, Self> {
         let (rest, id) = i32::parse(input, form, trace)?;
         Ok((rest, Self(id)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn write(&self, out: &mut impl Sink, form: VarInt) -> Verdict {
         self.0.write(out, form)
     }

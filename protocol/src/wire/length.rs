@@ -14,14 +14,14 @@ pub trait Length: Copy {
     fn write_length(self, length: usize, out: &mut impl Sink, unit: &'static str) -> Verdict;
 
     /// Reads a length, and that many bytes.
-    #[inline(always)]
+    #[inline]
     fn parse_bytes(self, input: &[u8]) -> Parsed<'_, &[u8]> {
         let (input, length) = self.parse_length(input, "bytes")?;
         take(input, length)
     }
 
     /// Writes the length of `bytes`, and then them.
-    #[inline(always)]
+    #[inline]
     fn write_bytes(self, bytes: &[u8], out: &mut impl Sink) -> Verdict {
         self.write_length(bytes.len(), out, "bytes")?;
         out.put(bytes);
@@ -29,7 +29,7 @@ pub trait Length: Copy {
     }
 
     /// Reads a length, and a value that fills exactly that many bytes.
-    #[inline(always)]
+    #[inline]
     fn parse_within<'a, T: Layout<'a, F>, F: Copy>(
         self,
         input: &'a [u8],
@@ -63,14 +63,14 @@ pub trait Length: Copy {
 macro_rules! prefixes {
     ($($name:ident: $int:ty, $form:expr;)*) => {$(
         impl Length for $name {
-            #[inline(always)]
+            #[inline]
             fn parse_length<'a>(self, input: &'a [u8], _: &'static str) -> Parsed<'a, usize> {
                 let (rest, length) = <$int>::parse(input, $form, &mut Quiet)?;
                 let found = i32::from(length);
                 Ok((rest, usize::try_from(found).map_err(|_| ErrorKind::NegativeLength { found })?))
             }
 
-            #[inline(always)]
+            #[inline]
             fn write_length(self, length: usize, out: &mut impl Sink, unit: &'static str) -> Verdict {
                 ErrorKind::ensure_at_most(length, <$int>::MAX as usize, unit)?;
                 (length as $int).write(out, $form)
@@ -108,12 +108,12 @@ pub struct I32;
 pub struct Exactly(pub usize);
 
 impl Length for Exactly {
-    #[inline(always)]
+    #[inline]
     fn parse_length<'a>(self, input: &'a [u8], _: &'static str) -> Parsed<'a, usize> {
         Ok((input, self.0))
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_length(self, length: usize, _: &mut impl Sink, _: &'static str) -> Verdict {
         ErrorKind::ensure_equal(length as i64, self.0 as i64)
     }
@@ -126,12 +126,12 @@ pub struct Rest;
 impl Length for Rest {
     const RUNS_TO_END: bool = true;
 
-    #[inline(always)]
+    #[inline]
     fn parse_length<'a>(self, input: &'a [u8], _: &'static str) -> Parsed<'a, usize> {
         Ok((input, input.len()))
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_length(self, _: usize, _: &mut impl Sink, _: &'static str) -> Verdict {
         Ok(())
     }
@@ -144,14 +144,14 @@ pub struct AtMost<L>(pub usize, pub L);
 impl<L: Length> Length for AtMost<L> {
     const RUNS_TO_END: bool = L::RUNS_TO_END;
 
-    #[inline(always)]
+    #[inline]
     fn parse_length<'a>(self, input: &'a [u8], unit: &'static str) -> Parsed<'a, usize> {
         let (rest, length) = self.1.parse_length(input, unit)?;
         ErrorKind::ensure_at_most(length, self.0, unit)?;
         Ok((rest, length))
     }
 
-    #[inline(always)]
+    #[inline]
     fn write_length(self, length: usize, out: &mut impl Sink, unit: &'static str) -> Verdict {
         ErrorKind::ensure_at_most(length, self.0, unit)?;
         self.1.write_length(length, out, unit)

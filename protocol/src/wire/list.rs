@@ -1,7 +1,7 @@
 //! Lists that are checked once and read lazily.
 
 use alloc::{boxed::Box, vec::Vec};
-use core::{fmt, iter::FusedIterator, mem::ManuallyDrop, slice};
+use core::{fmt, iter::FusedIterator, slice};
 
 use super::depth::Within;
 use super::elements::{ELEMENTS, check_count, ensure_progress, parse_count, write_element};
@@ -127,7 +127,7 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
     }
 
     /// Calls `visit` with each element and its index, without cloning any, until it fails.
-    #[inline]
+    #[inline(always)]
     pub fn try_each<E>(&self, mut visit: impl FnMut(usize, &T) -> Result<(), E>) -> Result<(), E> {
         if let Storage::Wire { .. } = self.0 {
             for (index, element) in self.iter().enumerate() {
@@ -136,40 +136,6 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
         }
         for (index, element) in self.built().iter().enumerate() {
             visit(index, element)?;
-        }
-        Ok(())
-    }
-
-    /// [`try_each`](Self::try_each), for a `T` that owns nothing when decoded. Each element is built
-    /// in one place and never dropped, so the compiler can keep it in registers.
-    #[inline(always)]
-    pub(crate) fn lend_each<E>(
-        &self,
-        mut visit: impl FnMut(usize, &T) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let Storage::Wire {
-            mut bytes,
-            len,
-            form,
-            ..
-        } = self.0
-        else {
-            let mut built = self.built().iter().enumerate();
-            return built.try_for_each(|(index, element)| visit(index, element));
-        };
-        for index in 0..len as usize {
-            let Some((rest, outcome)) = T::parse_then(
-                bytes,
-                form,
-                &mut Quiet,
-                #[inline(always)]
-                |rest, element| Some((rest, visit(index, &ManuallyDrop::new(element)))),
-                |_| None,
-            ) else {
-                break;
-            };
-            outcome?;
-            bytes = rest;
         }
         Ok(())
     }

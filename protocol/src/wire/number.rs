@@ -8,7 +8,7 @@ use super::{Layout, Parsed, Sink, Trace, Verdict, layout::incomplete};
 macro_rules! fixed_width {
     ($($ty:ty, $size:literal, $from_bytes:expr, $to_bytes:expr;)*) => {$(
         impl<'a> Layout<'a> for $ty {
-            #[inline(always)]
+            #[inline]
             fn parse(input: &'a [u8], (): (), _: &mut impl Trace) -> Parsed<'a, Self> {
                 match input.split_first_chunk::<$size>() {
                     Some((bytes, rest)) => Ok((rest, $from_bytes(*bytes))),
@@ -16,13 +16,13 @@ macro_rules! fixed_width {
                 }
             }
 
-            #[inline(always)]
+            #[inline]
             fn write(&self, out: &mut impl Sink, (): ()) -> Verdict {
                 out.put(&$to_bytes(*self));
                 Ok(())
             }
 
-            #[inline(always)]
+            #[inline]
             fn fixed_size((): ()) -> Option<usize> {
                 Some($size)
             }

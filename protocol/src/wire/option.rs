@@ -7,7 +7,7 @@ use super::{ErrorKind, Layout, Parsed, Sink, Trace, Verdict};
 pub struct When<F>(pub bool, pub F);
 
 impl<'a, F: Copy, T: Layout<'a, F>> Layout<'a, When<F>> for Option<T> {
-    #[inline(always)]
+    #[inline]
     fn parse(
         input: &'a [u8],
         When(present, form): When<F>,
@@ -37,7 +37,7 @@ impl<'a, F: Copy, T: Layout<'a, F>> Layout<'a, When<F>> for Option<T> {
 pub struct Flagged<F>(pub F);
 
 impl<'a, F: Copy, T: Layout<'a, F>> Layout<'a, Flagged<F>> for Option<T> {
-    #[inline(always)]
+    #[inline]
     fn parse(
         input: &'a [u8],
         Flagged(form): Flagged<F>,

@@ -31,19 +31,19 @@ pub trait Hooks: Sized {
     fn watched(&mut self, start: Run) -> Run;
 
     /// The count, if that is all that it keeps.
-    #[inline(always)]
+    #[inline]
     fn count(&mut self) -> Option<&mut usize> {
         None
     }
 
     /// A field starts here.
-    #[inline(always)]
+    #[inline]
     fn begin(&mut self, _step: Step) -> Mark {
         Mark::default()
     }
 
     /// That field has been written.
-    #[inline(always)]
+    #[inline]
     fn end(&mut self, _mark: Mark) {}
 }
 
@@ -55,13 +55,13 @@ pub struct Run {
 }
 
 impl Run {
-    #[inline(always)]
+    #[inline]
     fn of(bytes: &[u8]) -> Self {
         let (size, first) = (bytes.len(), bytes.first().copied());
         Self { size, first }
     }
 
-    #[inline(always)]
+    #[inline]
     fn then(self, next: Self) -> Self {
         let (size, first) = (self.size + next.size, self.first.or(next.first));
         Self { size, first }
@@ -71,7 +71,7 @@ impl Run {
 /// `watch` and `watched`, for a sink that keeps the given bytes.
 macro_rules! watches {
     (|$sink:ident| $bytes:expr) => {
-        #[inline(always)]
+        #[inline]
         fn watch(&mut self) -> Run {
             let ($sink, first) = (self, None);
             Run {
@@ -80,7 +80,7 @@ macro_rules! watches {
             }
         }
 
-        #[inline(always)]
+        #[inline]
         fn watched(&mut self, start: Run) -> Run {
             let $sink = self;
             Run::of($bytes.get(start.size..).unwrap_or_default())
@@ -91,7 +91,7 @@ macro_rules! watches {
 /// Takes the bytes of a [`Layout`]. Its methods mirror those of [`Trace`](super::Trace).
 pub trait Sink: Hooks {
     /// Writes `bytes` as they are.
-    #[inline(always)]
+    #[inline]
     fn put(&mut self, bytes: &[u8]) {
         self.append(bytes);
     }
@@ -132,14 +132,14 @@ pub trait Sink: Hooks {
 
     /// The first half of [`nest`](Self::nest).
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn enter(&mut self, name: &'static str) -> Mark {
         self.begin(Step::Name(name))
     }
 
     /// The second half of [`nest`](Self::nest).
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn leave(&mut self, mark: Mark) {
         self.end(mark);
     }
@@ -229,27 +229,27 @@ impl<T: Hooks> Hooks for Within<'_, T> {
         self.outermost.append(bytes);
     }
 
-    #[inline(always)]
+    #[inline]
     fn watch(&mut self) -> Run {
         self.outermost.watch()
     }
 
-    #[inline(always)]
+    #[inline]
     fn watched(&mut self, start: Run) -> Run {
         self.outermost.watched(start)
     }
 
-    #[inline(always)]
+    #[inline]
     fn count(&mut self) -> Option<&mut usize> {
         self.outermost.count()
     }
 
-    #[inline(always)]
+    #[inline]
     fn begin(&mut self, step: Step) -> Mark {
         self.outermost.begin(step)
     }
 
-    #[inline(always)]
+    #[inline]
     fn end(&mut self, mark: Mark) {
         self.outermost.end(mark);
     }
@@ -296,7 +296,7 @@ impl Counter {
 impl Hooks for Counter {
     outermost!();
 
-    #[inline(always)]
+    #[inline]
     fn count(&mut self) -> Option<&mut usize> {
         Some(&mut self.0.size)
     }
@@ -306,13 +306,13 @@ impl Hooks for Counter {
         self.0 = self.0.then(Run::of(bytes));
     }
 
-    #[inline(always)]
+    #[inline]
     fn watch(&mut self) -> Run {
         let first = self.0.first.take();
         Run { first, ..self.0 }
     }
 
-    #[inline(always)]
+    #[inline]
     fn watched(&mut self, start: Run) -> Run {
         let size = self.0.size - start.size;
         let run = Run { size, ..self.0 };

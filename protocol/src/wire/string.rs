@@ -52,7 +52,7 @@ impl Utf8 {
         VarInt.write_bytes(text.as_bytes(), out)
     }
 
-    #[inline(always)]
+    #[inline]
     fn check_units(self, text: &str) -> Verdict {
         if text.len() <= self.max_units {
             return Ok(());
@@ -69,7 +69,7 @@ fn count_units(text: &str) -> usize {
 macro_rules! strings {
     ($($ty:ty),*) => {$(
         impl<'a> Layout<'a, Utf8> for $ty {
-            #[inline(always)]
+            #[inline]
             fn parse(input: &'a [u8], form: Utf8, _: &mut impl Trace) -> Parsed<'a, Self> {
                 let (rest, text) = form.parse_str(input)?;
                 Ok((rest, text.into()))

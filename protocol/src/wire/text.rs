@@ -4,7 +4,7 @@ use alloc::{borrow::Cow, string::String, vec::Vec};
 use core::fmt::{self, Write};
 
 use super::{
-    AtMost, Blob, ErrorKind, I16, Layout, Length, Parsed, Sink, Trace, U16, Verdict, mutf8, take,
+    AtMost, ErrorKind, I16, Layout, Length, Parsed, Sink, Trace, U16, Verdict, mutf8, take,
 };
 use crate::IntoOwned;
 
@@ -22,65 +22,92 @@ use crate::IntoOwned;
 /// assert_eq!(Text::decode_with(&bytes, Utf16(64))?, "§😀");
 /// # Ok::<(), mobwire::Error>(())
 /// ```
-#[derive(Clone, Default, IntoOwned)]
-pub struct Text<'a> {
-    /// Always well formed in `encoding`.
-    bytes: Blob<'a>,
-    encoding: Encoding,
+#[derive(Clone)]
+pub struct Text<'a>(Spelling<'a>);
+
+/// Bytes that are well formed in their encoding. With no field for that, a text takes three words,
+/// and a Beta packet stays small enough to be moved without a call.
+#[derive(Clone)]
+enum Spelling<'a> {
+    Utf8(&'a [u8]),
+    Utf16(&'a [u8]),
+    ModifiedUtf8(&'a [u8]),
+    /// The bytes, and then their [`Encoding`] as one more.
+    Owned(Vec<u8>),
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Encoding {
-    #[default]
     Utf8,
     Utf16,
     ModifiedUtf8,
+}
+
+impl Encoding {
+    const ALL: [Self; 3] = [Self::Utf8, Self::Utf16, Self::ModifiedUtf8];
 }
 
 impl<'a> Text<'a> {
     /// Borrows `text`.
     #[inline]
     pub const fn new(text: &'a str) -> Self {
-        Self {
-            bytes: Blob::new(text.as_bytes()),
-            encoding: Encoding::Utf8,
+        Self(Spelling::Utf8(text.as_bytes()))
+    }
+
+    #[inline]
+    const fn borrowing(encoding: Encoding, bytes: &'a [u8]) -> Self {
+        Self(match encoding {
+            Encoding::Utf8 => Spelling::Utf8(bytes),
+            Encoding::Utf16 => Spelling::Utf16(bytes),
+            Encoding::ModifiedUtf8 => Spelling::ModifiedUtf8(bytes),
+        })
+    }
+
+    fn owning(encoding: Encoding, bytes: &[u8]) -> Self {
+        Self(Spelling::Owned([bytes, &[encoding as u8]].concat()))
+    }
+
+    #[inline]
+    fn spelling(&self) -> (Encoding, &[u8]) {
+        match self.0 {
+            Spelling::Utf8(bytes) => (Encoding::Utf8, bytes),
+            Spelling::Utf16(bytes) => (Encoding::Utf16, bytes),
+            Spelling::ModifiedUtf8(bytes) => (Encoding::ModifiedUtf8, bytes),
+            Spelling::Owned(ref owned) => {
+                let (encoding, bytes) = owned.split_last().unwrap_or((&0, &[]));
+                (Encoding::ALL[usize::from(*encoding)], bytes)
+            }
         }
     }
 
     /// Owns the given UTF-16 units, paired or not.
     pub fn from_units(units: impl IntoIterator<Item = u16>) -> Self {
-        let bytes: Vec<u8> = units.into_iter().flat_map(u16::to_be_bytes).collect();
-        Self {
-            bytes: bytes.into(),
-            encoding: Encoding::Utf16,
-        }
+        let bytes = units.into_iter().flat_map(u16::to_be_bytes);
+        Self(Spelling::Owned(
+            bytes.chain([Encoding::Utf16 as u8]).collect(),
+        ))
     }
 
     #[inline]
     pub(super) fn from_checked_mutf8(bytes: &'a [u8]) -> Self {
-        Self {
-            bytes: Blob::new(bytes),
-            encoding: Encoding::ModifiedUtf8,
-        }
+        Self(Spelling::ModifiedUtf8(bytes))
     }
 
     /// Whether there are no units.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.bytes.is_empty()
+        self.spelling().1.is_empty()
     }
 
     /// The UTF-16 units.
     #[inline]
     pub fn units(&self) -> impl Iterator<Item = u16> + Clone {
-        match self.encoding {
-            Encoding::Utf8 => Units::Utf8(
-                str::from_utf8(&self.bytes)
-                    .unwrap_or_default()
-                    .encode_utf16(),
-            ),
-            Encoding::Utf16 => Units::Utf16(self.bytes.as_chunks().0.iter()),
-            Encoding::ModifiedUtf8 => Units::ModifiedUtf8(&self.bytes),
+        match self.spelling() {
+            (Encoding::Utf8, bytes) => {
+                Units::Utf8(str::from_utf8(bytes).unwrap_or_default().encode_utf16())
+            }
+            (Encoding::Utf16, bytes) => Units::Utf16(bytes.as_chunks().0.iter()),
+            (Encoding::ModifiedUtf8, bytes) => Units::ModifiedUtf8(bytes),
         }
     }
 
@@ -106,28 +133,57 @@ impl<'a> Text<'a> {
     /// The text for Rust, with U+FFFD for an unpaired surrogate. It stays borrowed if its bytes are
     /// UTF-8 already, as nearly all of NBT's are.
     pub fn into_str(self) -> Cow<'a, str> {
-        let bytes = self
-            .bytes
-            .as_borrowed()
-            .filter(|_| self.encoding != Encoding::Utf16);
-        let text = bytes.and_then(|bytes| str::from_utf8(bytes).ok());
-        text.map_or_else(|| self.chars().collect(), Cow::Borrowed)
+        if let Spelling::Utf8(bytes) | Spelling::ModifiedUtf8(bytes) = self.0
+            && let Ok(text) = str::from_utf8(bytes)
+        {
+            return Cow::Borrowed(text);
+        }
+        self.chars().collect()
+    }
+
+    /// Copies the text if it is borrowed.
+    pub fn into_owned(self) -> Text<'static> {
+        if let Spelling::Owned(owned) = self.0 {
+            return Text(Spelling::Owned(owned));
+        }
+        let (encoding, bytes) = self.spelling();
+        Text::owning(encoding, bytes)
     }
 
     /// The same text, borrowed from this one.
     #[inline]
     pub fn reborrow(&self) -> Text<'_> {
-        Text {
-            bytes: Blob::new(&self.bytes),
-            encoding: self.encoding,
-        }
+        let (encoding, bytes) = self.spelling();
+        Text::borrowing(encoding, bytes)
     }
 
     /// Becomes a copy of `other`, in the allocation that it already has.
     #[inline]
     pub fn assign(&mut self, other: &Text<'_>) {
-        self.bytes.assign(&other.bytes);
-        self.encoding = other.encoding;
+        let (encoding, bytes) = other.spelling();
+        match &mut self.0 {
+            Spelling::Owned(owned) => {
+                owned.clear();
+                owned.reserve_exact(bytes.len() + 1);
+                owned.extend(bytes);
+                owned.push(encoding as u8);
+            }
+            _ => *self = Self::owning(encoding, bytes),
+        }
+    }
+}
+
+impl Default for Text<'_> {
+    fn default() -> Self {
+        Self::new("")
+    }
+}
+
+impl IntoOwned for Text<'_> {
+    type Owned = Text<'static>;
+
+    fn into_owned(self) -> Self::Owned {
+        self.into_owned()
     }
 }
 
@@ -177,19 +233,13 @@ impl<'a> Layout<'a, Utf16> for Text<'a> {
     fn parse(input: &'a [u8], Utf16(limit): Utf16, _: &mut impl Trace) -> Parsed<'a, Self> {
         let (input, units) = AtMost(limit, I16).parse_length(input, UTF16_UNITS)?;
         let (rest, bytes) = take(input, units * 2)?;
-        Ok((
-            rest,
-            Self {
-                bytes: Blob::new(bytes),
-                encoding: Encoding::Utf16,
-            },
-        ))
+        Ok((rest, Self(Spelling::Utf16(bytes))))
     }
 
     fn write(&self, out: &mut impl Sink, Utf16(limit): Utf16) -> Verdict {
-        if self.encoding == Encoding::Utf16 {
-            AtMost(limit, I16).write_length(self.bytes.len() / 2, out, UTF16_UNITS)?;
-            out.put(&self.bytes);
+        if let (Encoding::Utf16, bytes) = self.spelling() {
+            AtMost(limit, I16).write_length(bytes.len() / 2, out, UTF16_UNITS)?;
+            out.put(bytes);
             return Ok(());
         }
         Utf16(limit).write_units(self.units(), out)
@@ -210,10 +260,11 @@ impl<'a> Layout<'a, ModifiedUtf8> for Text<'a> {
     /// Forced inline, so that a key that is a constant is tested and copied as one.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, out: &mut impl Sink, _: ModifiedUtf8) -> Verdict {
-        if self.encoding == Encoding::ModifiedUtf8
-            || self.encoding == Encoding::Utf8 && mutf8::is_spelt_alike(&self.bytes)
+        let (encoding, bytes) = self.spelling();
+        if encoding == Encoding::ModifiedUtf8
+            || encoding == Encoding::Utf8 && mutf8::is_spelt_alike(bytes)
         {
-            return U16.write_bytes(&self.bytes, out);
+            return U16.write_bytes(bytes, out);
         }
         self.reborrow().respell(out)
     }
@@ -256,18 +307,16 @@ impl<'a> From<&'a str> for Text<'a> {
 
 impl From<String> for Text<'_> {
     fn from(text: String) -> Self {
-        Self {
-            bytes: text.into_bytes().into(),
-            encoding: Encoding::Utf8,
-        }
+        Self::owning(Encoding::Utf8, text.as_bytes())
     }
 }
 
 impl<'b> PartialEq<Text<'b>> for Text<'_> {
     fn eq(&self, other: &Text<'b>) -> bool {
         // Only modified UTF-8 can spell one text in two ways.
-        if self.encoding == other.encoding && self.encoding != Encoding::ModifiedUtf8 {
-            return *self.bytes == *other.bytes;
+        let ((encoding, bytes), theirs) = (self.spelling(), other.spelling());
+        if encoding == theirs.0 && encoding != Encoding::ModifiedUtf8 {
+            return bytes == theirs.1;
         }
         self.units().eq(other.units())
     }

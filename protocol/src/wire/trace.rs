@@ -37,30 +37,30 @@ pub trait Hooks: Sized {
     fn level(&mut self) -> Within<'_, Self::Outermost>;
 
     /// A field starts at the front of `input`.
-    #[inline(always)]
+    #[inline]
     fn begin(&mut self, _step: Step, _input: &[u8]) -> Mark {
         Mark::default()
     }
 
     /// That field has been read, and `rest` follows it.
-    #[inline(always)]
+    #[inline]
     fn end(&mut self, _mark: Mark, _rest: &[u8]) {}
 
     /// Moves the offset that an error would report to the front of `input`.
-    #[inline(always)]
+    #[inline]
     fn seek(&mut self, _input: &[u8]) {}
 
     /// How much of the list at the front of `list` an earlier attempt has checked.
-    #[inline(always)]
+    #[inline]
     fn recall(&mut self, _list: &[u8]) -> Progress {
         Progress::default()
     }
 
-    #[inline(always)]
+    #[inline]
     fn remember(&mut self, _list: &[u8], _progress: Progress) {}
 
     /// The walk that an earlier attempt began through the NBT at the front of `tag`.
-    #[inline(always)]
+    #[inline]
     fn walk(&mut self, _tag: &[u8]) -> Option<&mut Walk> {
         None
     }
@@ -111,14 +111,14 @@ pub trait Trace: Hooks {
 
     /// The first half of [`nest`](Self::nest).
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn enter(&mut self, name: &'static str, input: &[u8]) -> Mark {
         self.begin(Step::Name(name), input)
     }
 
     /// The second half of [`nest`](Self::nest).
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn leave(&mut self, mark: Mark, rest: &[u8]) {
         self.end(mark, rest);
     }
@@ -155,14 +155,14 @@ pub trait Trace: Hooks {
     }
 
     /// Fails, blaming the bytes at the front of `at`.
-    #[inline(always)]
+    #[inline]
     fn refuse<'a, T>(&mut self, at: &[u8], kind: ErrorKind) -> Parsed<'a, T> {
         Err(self.blame(at, kind))
     }
 
     /// The error that [`refuse`](Self::refuse) fails with.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn blame(&mut self, at: &[u8], kind: ErrorKind) -> nom::Err<ErrorKind> {
         core::hint::cold_path();
         self.seek(at);
@@ -170,7 +170,7 @@ pub trait Trace: Hooks {
     }
 
     /// Checks once that `size` bytes are there, so that the compiler drops each field's own check.
-    #[inline(always)]
+    #[inline]
     fn require<'a>(&mut self, input: &'a [u8], size: Option<usize>) -> Parsed<'a, ()> {
         if !Self::EVERY_FIELD
             && let Some(size) = size
@@ -195,32 +195,32 @@ impl<T: Hooks> Hooks for Within<'_, T> {
     const EVERY_FIELD: bool = T::EVERY_FIELD;
     within!();
 
-    #[inline(always)]
+    #[inline]
     fn begin(&mut self, step: Step, input: &[u8]) -> Mark {
         self.outermost.begin(step, input)
     }
 
-    #[inline(always)]
+    #[inline]
     fn end(&mut self, mark: Mark, rest: &[u8]) {
         self.outermost.end(mark, rest);
     }
 
-    #[inline(always)]
+    #[inline]
     fn seek(&mut self, input: &[u8]) {
         self.outermost.seek(input);
     }
 
-    #[inline(always)]
+    #[inline]
     fn recall(&mut self, list: &[u8]) -> Progress {
         self.outermost.recall(list)
     }
 
-    #[inline(always)]
+    #[inline]
     fn remember(&mut self, list: &[u8], progress: Progress) {
         self.outermost.remember(list, progress);
     }
 
-    #[inline(always)]
+    #[inline]
     fn walk(&mut self, tag: &[u8]) -> Option<&mut Walk> {
         self.outermost.walk(tag)
     }

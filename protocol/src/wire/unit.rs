@@ -25,7 +25,7 @@ macro_rules! tags {
     ($($unit:ident = $tag:literal, $function:ident;)*) => {
         impl Unit {
             /// The unit that a newtype struct of this name declares.
-            #[inline(always)]
+            #[inline]
             pub fn from_tag(name: &str) -> Option<Self> {
                 match name {
                     $($tag => Some(Self::$unit),)*
@@ -35,7 +35,7 @@ macro_rules! tags {
 
             $(
                 #[doc = concat!("For `#[serde(serialize_with = \"…\")]` on a value in [`Unit::", stringify!($unit), "`].")]
-                #[inline(always)]
+                #[inline]
                 pub fn $function<S: Serializer>(value: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
                     serializer.serialize_newtype_struct($tag, value)
                 }

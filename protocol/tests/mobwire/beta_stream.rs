@@ -294,3 +294,21 @@ fn the_codec_carries_packets_both_ways() {
         )
     );
 }
+
+#[test]
+fn a_frame_holds_its_own_packet_whatever_its_length_and_whatever_follows() {
+    for letters in 0..20 {
+        let message = "a".repeat(letters).into();
+        let packet = Clientbound::from(Chat { message });
+        let bytes = packet.to_vec_with(Dialect::Vanilla).unwrap();
+        let [alone, followed] = [0, 64].map(|more| {
+            let mut buffer = BytesMut::from(&[&bytes[..], &vec![0; more]].concat()[..]);
+            let frame = Decoder::clientbound(Dialect::Vanilla).split(&mut buffer);
+            assert_eq!(buffer.len(), more);
+            frame.unwrap().unwrap()
+        });
+        assert_eq!(alone, followed);
+        assert_eq!((followed.bytes(), followed.packet()), (&bytes[..], packet));
+        assert_eq!(followed.into_bytes(), bytes);
+    }
+}

@@ -213,5 +213,5 @@ fn the_hot_types_stay_small() {
     assert!(size_of::<modern::entity_data::Entry<'_>>() <= 56);
     assert!(size_of::<modern::EntityData<'_>>() <= 104);
     assert!(size_of::<modern::Packet<'_>>() <= 48);
-    assert!(size_of::<Clientbound<'_>>() <= 152 && size_of::<Serverbound<'_>>() <= 152);
+    assert!(size_of::<Clientbound<'_>>() <= 128 && size_of::<Serverbound<'_>>() <= 128);
 }

@@ -104,8 +104,7 @@ impl<F: Flow> Decoder<F> {
         Packets::new(self, input)
     }
 
-    /// Cuts the whole packets at the front of `input` apart, as [`boundary`](Self::boundary) would,
-    /// and a little faster.
+    /// Cuts the whole packets at the front of `input` apart, as [`boundary`](Self::boundary) would.
     ///
     /// ```
     /// use mobwire::beta::{Decoder, Dialect};
@@ -121,8 +120,8 @@ impl<F: Flow> Decoder<F> {
         Boundaries::new(self, input)
     }
 
-    /// Decodes the packet at the front of `input`, and moves `input` past it. For a run of packets,
-    /// [`packets`](Self::packets) is several times faster.
+    /// Decodes the packet at the front of `input`, and moves `input` past it.
+    #[inline(always)]
     pub fn decode<'a>(&mut self, input: &mut &'a [u8]) -> Result<Option<F::Packet<'a>>, Error> {
         if self.wanted != 0 && self.boundary(input)?.is_none() {
             return Ok(None);
@@ -137,6 +136,7 @@ impl<F: Flow> Decoder<F> {
                 *input = &whole[window.len() - rest.len()..];
                 Ok(Some(packet))
             },
+            #[inline(always)]
             |_| self.boundary(whole).map(|_| None),
         )
     }
@@ -183,11 +183,11 @@ impl<F: Flow> Decoder<F> {
         }
     }
 
-    /// Takes the packet at the front of `buffer` out of it, without copying.
+    /// Takes the packet at the front of `buffer` out of it. Only a short one is copied.
     #[inline]
     pub fn split(&mut self, buffer: &mut BytesMut) -> Result<Option<Frame<F>>, Error> {
         let length = self.boundary(buffer)?;
-        Ok(length.map(|length| Frame::of_checked(buffer.split_to(length).freeze(), self.dialect)))
+        Ok(length.map(|length| Frame::split_from(buffer, length, self.dialect)))
     }
 
     /// For the end of the stream: fails if `rest`, the bytes not consumed, is the start of a packet.

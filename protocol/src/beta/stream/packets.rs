@@ -1,4 +1,4 @@
-//! The fast way through a slice.
+//! A slice, read packet by packet.
 
 use core::mem::ManuallyDrop;
 
@@ -9,7 +9,7 @@ use crate::{Error, Layout};
 
 /// The packets at the front of a slice, from [`Decoder::packets`].
 ///
-/// It lends each packet, so it is no `Iterator`: moving one out would take longer than decoding it.
+/// It lends each packet, which spares moving it, so it is no `Iterator`.
 #[derive(Debug)]
 pub struct Packets<'d, 'a, F: Flow> {
     decoder: &'d mut Decoder<F>,
@@ -19,7 +19,7 @@ pub struct Packets<'d, 'a, F: Flow> {
     /// it needs no further check.
     window: &'a [u8],
     window_end: usize,
-    /// A decoded packet owns nothing, so it can be overwritten without a drop.
+    /// A decoded packet owns nothing, so it can be overwritten without the call that drops it.
     current: ManuallyDrop<F::Packet<'a>>,
 }
 

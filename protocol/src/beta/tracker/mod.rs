@@ -110,8 +110,10 @@ impl<'a> Layout<'a> for Entry<'a> {
     #[inline(always)]
     fn write(&self, out: &mut impl Sink, (): ()) -> Verdict {
         let value_type = self.value.value_type();
-        out.nest("slot", |out| header(self.slot, value_type)?.write(out, ()))?;
-        out.field("value", &self.value, value_type)
+        let slot = out.enter("slot");
+        let header = header(self.slot, value_type)?;
+        out.leave(slot);
+        self.value.write_after(header, out)
     }
 }
 

@@ -50,6 +50,20 @@ macro_rules! values {
             }
         }
 
+        impl<'a> Value<'a> {
+            /// Writes `header` and the field `value`, as one append if its size is fixed.
+            #[inline(always)]
+            pub(super) fn write_after(&self, header: u8, out: &mut impl Sink) -> Verdict {
+                match self {
+                    $(Self::$variant(value) => {
+                        let size = <$ty>::fixed_size($form).map(|size| 1 + size);
+                        out.batch(size, |out| write_entry(header, value, $form, out))
+                            .unwrap_or_else(|| write_entry(header, value, $form, out))
+                    })*
+                }
+            }
+        }
+
         impl<'a> Layout<'a, ValueType> for Value<'a> {
             #[inline(always)]
             fn parse(input: &'a [u8], value_type: ValueType, trace: &mut impl Trace) -> Parsed<'a, Self> {
@@ -72,7 +86,6 @@ macro_rules! values {
                 }
             }
 
-            #[inline(always)]
             fn write(&self, out: &mut impl Sink, value_type: ValueType) -> Verdict {
                 ErrorKind::ensure_equal(self.value_type() as u8, value_type as u8)?;
                 match self {
@@ -105,6 +118,17 @@ values! {
     5 "item" Item(Item) = (),
     /// A block's position.
     6 "position" Position(Position) = (),
+}
+
+#[inline]
+fn write_entry<'a, F: Copy>(
+    header: u8,
+    value: &impl Layout<'a, F>,
+    form: F,
+    out: &mut impl Sink,
+) -> Verdict {
+    header.write(out, ())?;
+    out.field("value", value, form)
 }
 
 impl Value<'_> {

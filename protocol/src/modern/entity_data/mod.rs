@@ -22,6 +22,7 @@
 //! ```
 
 mod encoded;
+mod extent;
 mod family;
 mod scan;
 mod serializer;
@@ -30,6 +31,7 @@ mod types;
 mod value;
 
 pub use encoded::{CompoundTag, PaintingVariant, Particle, ParticleList, WolfVariant};
+pub(super) use extent::Extent;
 pub use family::Modern;
 pub use serializer::{Serializer, sizer};
 pub use tail::Tail;
@@ -53,8 +55,7 @@ pub type Entries<'a> = List<'a, Entry<'a>, Sizing<'a>>;
 pub struct EntityData<'a> {
     /// The entity.
     pub entity_id: EntityId,
-    /// The entries; if there is a tail, only those before it. [`for_each`](crate::sync::Update::for_each)
-    /// lends them, which is faster than iterating.
+    /// The entries; if there is a tail, only those before it.
     pub entries: Entries<'a>,
     /// The rest of the packet, from the first entry that could not be sized.
     #[cfg_attr(
@@ -128,34 +129,6 @@ pub struct Entry<'a> {
     pub value: Value<'a>,
 }
 
-impl<'a> Entry<'a> {
-    /// One value has no tail. Hot callers pass `refusing_tail()`, a copy made field by field, so
-    /// that their own sizing can stay in registers.
-    #[inline(never)]
-    fn parse_any(input: &'a [u8], sizing: &Sizing<'a>, trace: &mut impl Trace) -> Parsed<'a, Self> {
-        let (input, index) = trace.field("index", input, ())?;
-        let (input, serializer) = trace.field("serializer", input, VarInt)?;
-        let value_type = sizing.protocol.value_type(serializer);
-        let form = (value_type.unwrap_or(ValueType::Custom(serializer)), *sizing);
-        let (rest, value) = trace.field("value", input, form)?;
-        Ok((rest, Self { index, value }))
-    }
-
-    #[inline(never)]
-    fn write_any(&self, out: &mut impl Sink, sizing: Sizing<'a>) -> Verdict {
-        out.checked_field("index", &self.index, (), check_index)?;
-        let value_type = self.value.value_type();
-        out.nest("serializer", |out| {
-            let reason = "this protocol has no serializer for that type";
-            let serializer = sizing.protocol.serializer(value_type);
-            serializer
-                .ok_or(ErrorKind::Invalid { reason })?
-                .write(out, VarInt)
-        })?;
-        out.field("value", &self.value, (value_type, sizing))
-    }
-}
-
 impl<'a> Layout<'a, Sizing<'a>> for Entry<'a> {
     #[inline(always)]
     fn parse(input: &'a [u8], sizing: Sizing<'a>, trace: &mut impl Trace) -> Parsed<'a, Self> {
@@ -170,24 +143,36 @@ impl<'a> Layout<'a, Sizing<'a>> for Entry<'a> {
         done: impl FnOnce(&'a [u8], Self) -> R,
         fail: impl FnOnce(nom::Err<ErrorKind>) -> R,
     ) -> R {
-        Value::parse_common(
+        let (input, index) = match trace.field("index", input, ()) {
+            Ok(parsed) => parsed,
+            Err(error) => return fail(error),
+        };
+        let (input, serializer) = match trace.field("serializer", input, VarInt) {
+            Ok(parsed) => parsed,
+            Err(error) => return fail(error),
+        };
+        Value::parse_field(
             input,
+            (serializer, sizing),
+            trace,
             #[inline(always)]
-            |rest, index, value| done(rest, Self { index, value }),
-            #[inline(always)]
-            |done| match Self::parse_any(input, &sizing.refusing_tail(), trace) {
-                Ok((rest, Self { index, value })) => done(rest, index, value),
-                Err(error) => fail(error),
-            },
+            |rest, value| done(rest, Self { index, value }),
+            fail,
         )
     }
 
     #[inline(always)]
     fn write(&self, out: &mut impl Sink, sizing: Sizing<'a>) -> Verdict {
-        if self.index.0 != END && self.value.write_common(self.index, out) {
-            return Ok(());
-        }
-        self.write_any(out, sizing)
+        out.checked_field("index", &self.index, (), check_index)?;
+        let value_type = self.value.value_type();
+        out.nest("serializer", |out| {
+            let reason = "this protocol has no serializer for that type";
+            let serializer = sizing.protocol.serializer(value_type);
+            serializer
+                .ok_or(ErrorKind::Invalid { reason })?
+                .write(out, VarInt)
+        })?;
+        self.value.write_field(out, sizing)
     }
 }
 

@@ -1,11 +1,9 @@
 //! The pass that checks a list's entries.
 
-use core::mem::ManuallyDrop;
-
-use super::{END, Entries, Entry, Value, ValueType};
-use crate::ErrorKind;
-use crate::modern::{Sizing, version::shared_serializer};
+use super::{END, Entries, Entry};
+use crate::modern::Sizing;
 use crate::wire::{EntityId, List, Parsed, Quiet, Trace, VarInt};
+use crate::{ErrorKind, Layout};
 
 /// Checks a body up to its terminator, the end of the input, or the start of a tail.
 #[inline(always)]
@@ -23,67 +21,56 @@ pub(super) fn check<'a>(
     Ok((rest, (entity_id, entries)))
 }
 
-/// Counts the entries. A decoded value owns nothing, and is never dropped: that would keep it in
-/// memory.
+/// Counts the entries.
 #[inline(always)]
 fn entries<'a, T: Trace>(
     mut input: &'a [u8],
     sizing: Sizing<'a>,
     trace: &mut T,
 ) -> Parsed<'a, usize> {
-    let mut count = 0;
-    while input.first().is_some_and(|&index| index != END) {
-        if !T::EVERY_FIELD
-            && let Some(rest) = skip_one_byte_value(input).or_else(
-                #[inline(always)]
-                || skip_common(input),
-            )
-        {
-            (input, count) = (rest, count + 1);
-            continue;
-        }
-        // A trace cannot back out of a field that has failed, so a quiet parse goes first.
-        let parsed =
-            ManuallyDrop::new(Entry::parse_any(input, &sizing.refusing_tail(), &mut Quiet));
-        input = match &*parsed {
-            Err(nom::Err::Error(ErrorKind::Unsized { .. })) if sizing.keeps_tail => break,
-            _ if T::EVERY_FIELD => {
-                let traced = |trace: &mut T| Entry::parse_any(input, &sizing, trace);
-                trace.element(count, input, traced)?.0
+    let (extents, mut count) = (sizing.protocol.extents(), 0);
+    loop {
+        input = match *input {
+            [] | [END, ..] => break,
+            [_, serializer, ref value @ ..]
+                if !T::EVERY_FIELD
+                    && let Some(extent) = extents.get(usize::from(serializer))
+                    && let Some(rest) = extent.skip(value) =>
+            {
+                rest
             }
-            Ok((rest, _)) => rest,
-            Err(error) => return Err(error.clone()),
+            _ => match entry(
+                input,
+                count,
+                sizing.refusing_tail(),
+                sizing.keeps_tail,
+                trace,
+            )? {
+                Some(rest) => rest,
+                None => break,
+            },
         };
         count += 1;
     }
     Ok((input, count))
 }
 
-/// What follows an entry that [`Value::parse_common`] reads.
-#[inline(always)]
-fn skip_common(input: &[u8]) -> Option<&[u8]> {
-    Value::parse_common(
-        input,
-        #[inline(always)]
-        |rest, _, value| {
-            core::mem::forget(value);
-            Some(rest)
-        },
-        |_| None,
-    )
-}
-
-/// What follows a boolean, a byte or a small int. One test of a bit covers most entries, where a
-/// jump by type costs twice as much.
-#[inline(always)]
-fn skip_one_byte_value(input: &[u8]) -> Option<&[u8]> {
-    const ONE_BYTE: u32 = 1 << shared_serializer(ValueType::Boolean)
-        | 1 << shared_serializer(ValueType::Byte)
-        | 1 << shared_serializer(ValueType::Int);
-    match input {
-        [_, serializer @ 0..32, 0..0x80, rest @ ..] if ONE_BYTE >> serializer & 1 != 0 => {
-            Some(rest)
+/// What follows the entry at this place in the list, unless it starts a tail.
+#[inline(never)]
+fn entry<'a, T: Trace>(
+    input: &'a [u8],
+    place: usize,
+    sizing: Sizing<'a>,
+    keeps_tail: bool,
+    trace: &mut T,
+) -> Result<Option<&'a [u8]>, nom::Err<ErrorKind>> {
+    // A trace cannot back out of a field that has failed, so a quiet pass goes first.
+    let parsed = match Entry::parse(input, sizing, &mut Quiet) {
+        Err(nom::Err::Error(ErrorKind::Unsized { .. })) if keeps_tail => return Ok(None),
+        _ if T::EVERY_FIELD => {
+            trace.element(place, input, |trace| Entry::parse(input, sizing, trace))
         }
-        _ => None,
-    }
+        parsed => parsed,
+    };
+    Ok(Some(parsed?.0))
 }

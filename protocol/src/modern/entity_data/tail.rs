@@ -51,7 +51,7 @@ impl<'a> Layout<'a, Protocol> for Tail<'a> {
             "a tail's bytes belong to another index, serializer or protocol",
         )?;
         // An entry that can be sized would be read, and what follows it has not been checked.
-        let first = Entry::parse_any(&self.bytes, &protocol.into(), &mut Quiet);
+        let first = Entry::parse(&self.bytes, protocol.into(), &mut Quiet);
         ErrorKind::ensure(
             matches!(first, Err(nom::Err::Error(ErrorKind::Unsized { .. }))),
             "a tail starts with an entry that cannot be sized",

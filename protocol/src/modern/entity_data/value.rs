@@ -12,7 +12,7 @@ use crate::modern::layouts::packets::{OPTIONAL_GLOBAL_POS, RESOLVABLE_PROFILE};
 use crate::modern::units::STRING;
 use crate::modern::version::shared_serializer;
 use crate::modern::{BlockPos, Component, ItemStack, Opaque, Sizing, Uuid};
-use crate::wire::{Blob, Flagged, Float, Parsed, Quiet, Sink, Slot, Trace, VarInt, Verdict, take};
+use crate::wire::{Blob, Flagged, Float, Parsed, Quiet, Sink, Trace, VarInt, Verdict, take};
 use crate::{ErrorKind, IntoOwned, Layout, model};
 
 macro_rules! values {
@@ -51,6 +51,21 @@ macro_rules! values {
         }
 
         impl ValueType {
+            /// The number of the game's own types.
+            pub(in crate::modern) const COUNT: usize = Self::Custom(0).ordinal();
+
+            /// Its place in a table with an entry for each type.
+            #[inline]
+            pub(in crate::modern) const fn ordinal(self) -> usize {
+                enum Ordinal { $($common,)* $($plain,)* $($borrowing,)* Custom }
+                match self {
+                    $(Self::$common => Ordinal::$common as usize,)*
+                    $(Self::$plain => Ordinal::$plain as usize,)*
+                    $(Self::$borrowing => Ordinal::$borrowing as usize,)*
+                    Self::Custom(_) => Ordinal::Custom as usize,
+                }
+            }
+
             /// The name in JSON and in errors.
             pub const fn name(self) -> &'static str {
                 match self {
@@ -74,32 +89,37 @@ macro_rules! values {
                 }
             }
 
-            /// Reads a well-formed entry of a type that most updates are made of, and hands it on from
-            /// that type's own branch. For any other entry it gives `done` to `otherwise`.
+            /// Writes the value as the field `value`. The common types need no call.
             #[inline(always)]
-            pub(super) fn parse_common<R, D: FnOnce(&'a [u8], Slot, Self) -> R>(
-                entry: &'a [u8],
-                done: D,
-                otherwise: impl FnOnce(D) -> R,
-            ) -> R {
-                if let Some((&[index, serializer], input)) = entry.split_first_chunk() {
-                    $(if serializer == const { shared_serializer(ValueType::$common) }
-                        && let Ok((rest, value)) = <$c_ty>::parse(input, $c_form, &mut Quiet)
-                    {
-                        return done(rest, Slot(index), Self::$common(value));
-                    })*
+            pub(super) fn write_field(&self, out: &mut impl Sink, sizing: Sizing<'a>) -> Verdict {
+                match self {
+                    $(Self::$common(value) => out.field("value", value, $c_form),)*
+                    _ => out.field("value", self, (self.value_type(), sizing.refusing_tail())),
                 }
-                otherwise(done)
             }
 
-            /// Writes a whole entry, if it is of such a type. That cannot fail.
+            /// Reads the field `value`, and hands it on from its type's own branch. The common types
+            /// need no call, nor the protocol's table.
             #[inline(always)]
-            pub(super) fn write_common(&self, index: Slot, out: &mut impl Sink) -> bool {
-                $(if let Self::$common(value) = self {
-                    let head = u16::from_be_bytes([index.0, const { shared_serializer(ValueType::$common) }]);
-                    return write_pair(head, value, $c_form, out).is_ok();
+            pub(super) fn parse_field<R>(
+                input: &'a [u8],
+                (serializer, sizing): (i32, Sizing<'a>),
+                trace: &mut impl Trace,
+                done: impl FnOnce(&'a [u8], Self) -> R,
+                fail: impl FnOnce(nom::Err<ErrorKind>) -> R,
+            ) -> R {
+                $(if serializer == const { shared_serializer(ValueType::$common) as i32 } {
+                    return match trace.field("value", input, $c_form) {
+                        Ok((rest, value)) => done(rest, Self::$common(value)),
+                        Err(error) => fail(error),
+                    };
                 })*
-                false
+                let value_type = sizing.protocol.value_type(serializer);
+                let form = (value_type.unwrap_or(ValueType::Custom(serializer)), sizing.refusing_tail());
+                match trace.field("value", input, form) {
+                    Ok((rest, value)) => done(rest, value),
+                    Err(error) => fail(error),
+                }
             }
         }
 
@@ -120,6 +140,7 @@ macro_rules! values {
         }
 
         impl<'a> Layout<'a, (ValueType, Sizing<'a>)> for Value<'a> {
+            #[inline(never)]
             fn parse(
                 input: &'a [u8],
                 (value_type, $sizing): (ValueType, Sizing<'a>),
@@ -137,6 +158,7 @@ macro_rules! values {
                 }
             }
 
+            #[inline(never)]
             fn write(&self, out: &mut impl Sink, form: (ValueType, Sizing<'a>)) -> Verdict {
                 let (value_type, $sizing) = form;
                 ErrorKind::ensure(self.value_type() == value_type, "the value is of another type")?;
@@ -255,20 +277,7 @@ values! {
     }
 }
 
-/// As one append, if the value has a fixed size.
-#[inline(always)]
-fn write_pair<'a, T: Layout<'a, F>, F: Copy>(
-    head: u16,
-    value: &T,
-    form: F,
-    out: &mut impl Sink,
-) -> Verdict {
-    let size = T::fixed_size(form).map(|size| size_of_val(&head) + size);
-    let batched = out.batch(size, |out| head.write(out, ()).and(value.write(out, form)));
-    batched.unwrap_or_else(|| head.write(out, ()).and(value.write(out, form)))
-}
-
-#[inline(always)]
+#[inline]
 fn wrap<'a, T>(parsed: Parsed<'a, T>, variant: impl Fn(T) -> Value<'a>) -> Parsed<'a, Value<'a>> {
     parsed.map(|(rest, value)| (rest, variant(value)))
 }

@@ -17,16 +17,18 @@ mod names;
 mod packet_ids;
 mod registry;
 mod roles;
+mod serializers;
 
 use core::fmt;
 
 pub use feature::Feature;
 pub(super) use packet_ids::PacketIds;
 pub(super) use roles::Role;
+pub(super) use serializers::shared_serializer;
 
 use self::generated::layouts;
 use self::registry::registries;
-use super::entity_data::ValueType;
+use super::entity_data::{Extent, ValueType};
 use crate::ErrorKind;
 use crate::wire::nbt::Root;
 use crate::wire::shape::{Catalog, Field};
@@ -71,7 +73,6 @@ macro_rules! protocols {
 include!("generated/protocols.rs");
 
 registries! {
-    SERIALIZERS: ValueType = layouts::SERIALIZERS;
     COMPONENTS: Field<'static> = layouts::COMPONENTS;
     PARTICLES: Field<'static> = layouts::PARTICLES;
 }
@@ -101,7 +102,13 @@ impl Protocol {
     /// The type that a serializer id stands for, if the game has that id.
     #[inline]
     pub fn value_type(self, serializer: i32) -> Option<ValueType> {
-        SERIALIZERS.get(self, serializer).copied()
+        *serializers::of(self).types.get(serializer as usize)?
+    }
+
+    /// By serializer id.
+    #[inline]
+    pub(super) fn extents(self) -> &'static [Extent] {
+        &serializers::of(self).extents
     }
 
     /// The serializer id of a type, if this version can send it.
@@ -109,7 +116,7 @@ impl Protocol {
     pub fn serializer(self, value_type: ValueType) -> Option<i32> {
         match value_type {
             ValueType::Custom(id) => (id >= 0 && self.value_type(id).is_none()).then_some(id),
-            _ => SERIALIZERS.id(self, |known| *known == value_type),
+            _ => serializers::of(self).ids[value_type.ordinal()].map(i32::from),
         }
     }
 
@@ -155,19 +162,6 @@ impl Protocol {
 
 pub(super) fn without_namespace(name: &str) -> &str {
     name.strip_prefix("minecraft:").unwrap_or(name)
-}
-
-/// The id of a type that has the same one in every version, for use in a constant.
-pub(super) const fn shared_serializer(value_type: ValueType) -> u8 {
-    let mut id = 0;
-    loop {
-        let row = &layouts::SERIALIZERS[id];
-        assert!(row.is_in(Protocol::ALL[0]) && row.is_in(Protocol::LATEST));
-        if row.value.name().eq_ignore_ascii_case(value_type.name()) {
-            return id as u8;
-        }
-        id += 1;
-    }
 }
 
 impl TryFrom<i32> for Protocol {

@@ -150,7 +150,12 @@ impl<'a, S: Scope<'a>> Data<'a, S> {
         self.input
     }
 
+    #[inline]
     fn after(&self) -> &'a [u8] {
+        // It stands for the part before the first, so every look-up comes this way.
+        if let Shape::Absent = self.shape {
+            return self.input;
+        }
         skip("", &self.shape, self.input, &self.scope, &mut Quiet).map_or(&[], |(rest, ())| rest)
     }
 
@@ -158,7 +163,7 @@ impl<'a, S: Scope<'a>> Data<'a, S> {
         let opened = open(&self.shape, self.input, &self.scope, &mut 0, &mut Quiet);
         // Only a scope that changes its answers can fail here.
         let (input, (value, pending)) = opened.unwrap_or((&[], (Value::Absent, Pending::Nothing)));
-        let last = Self::from_checked(Shape::Bytes(0), input, self.scope);
+        let last = Self::from_checked(Shape::Absent, input, self.scope);
         (value, Parts { pending, last })
     }
 }
