@@ -32,7 +32,7 @@
 //! | `zlib` | Modern frames and connections, with compression. |
 //! | `encryption` | AES-128-CFB8 on a modern connection. |
 //! | `tokio` | tokio-util codecs: Beta's, and with `zlib` the modern one and its `Socket`. |
-//! | `names` | The game's names for packets, items, entity types and their fields. |
+//! | `names` | The game's names for packets, items, entity types and their fields, and a modded server's. |
 //! | `serde` | The conformance suite's JSON values, for self-describing formats. |
 //! | `arbitrary` | Generated messages, for fuzzing. |
 //!

@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { merge } from './merge.js'
-import { BASES, PACKET_LISTS, fieldsOf, readVersions } from './versions.js'
+import { BASES, PACKET_LISTS, fieldsOf, readVersions, typedFields } from './versions.js'
 
 /** @typedef {import('./versions.js').Version} Version */
 
@@ -83,11 +83,12 @@ function entities () {
     const hasOwn = versions.some(version => own(version).length)
     if (hasOwn && !owners.has(key)) {
       owners.set(key, constant(type))
-      tables += table(constant(type), '&str', own, quoted).replace('pub(in crate::modern) ', '')
+      tables += table(constant(type), '&str', own, quoted).replace(type === 'entity' ? '' : 'pub(in crate::modern) ', '')
     }
     classes[type] = [...inherited.map(constant), ...(hasOwn ? [owners.get(key)] : [])].join(', ')
   }
-  return '\nuse super::super::names::EntityType;\nuse super::super::registry::{Row, row};\n' +
+  return '\nuse super::super::names::EntityType;\nuse super::super::registry::{Row, row};\nuse crate::modern::entity_data::ValueType;\n' +
+    table('FIELD_TYPES', '(&str, ValueType)', typedFields, field => field.replace(/(.*) (.*)/, (_, name, type) => `("${name}", ValueType::${variant(type)})`)) +
     table('TYPES', 'EntityType', ({ lists }) => lists.entities, name => `EntityType("${name}", &[${classes[name]}])`) + tables
 }
 

@@ -28,6 +28,8 @@ const readData = name => JSON.parse(readFileSync(new URL(`data/${name}.json`, im
 const PACKET_NAMES = readData('packet-names').names
 /** @type {Record<number, Record<string, string[]>>} */
 const REGISTRIES = readData('registries').protocols
+/** @type {Record<string, string | Record<string, string>>} */
+const FIELD_TYPES = readData('field-types').types
 /** @type {Record<string, string>} */
 const SERIALIZER_NAMES = {
   component: 'text',
@@ -95,6 +97,19 @@ function position (names, name) {
 export function fieldsOf (fields, name) {
   const last = Object.entries(BASES).find(([base]) => base === name)?.[1]
   return last ? fields.zombie.slice(0, position(fields.zombie, last) + 1) : fields[name]
+}
+
+/**
+ * Each field of a mob or a player, and its serializer, with a space between.
+ * @param {Version} version
+ */
+export function typedFields ({ protocol, fields, lists }) {
+  return [...new Set([...fieldsOf(fields, 'mob'), ...fields.player])].map(name => {
+    const entry = FIELD_TYPES[name] ?? {}
+    const type = typeof entry === 'string' ? entry : Object.entries(entry).findLast(([first]) => Number(first) <= protocol)?.[1]
+    if (!type || !lists.serializers.includes(type)) throw new Error(`protocol ${protocol} has no type for ${name}`)
+    return `${name} ${type}`
+  })
 }
 
 /** @returns {Version[]} */

@@ -9,6 +9,7 @@ use crate::capture::{Ending, Format, Input, Records};
 use crate::connections::{Connections, Interest, MAX_CONNECTIONS, Observer, Peers, Piece, Side};
 use crate::events::{Event, Finding, Origin, Severity, Sink};
 use crate::identify::Overrides;
+use crate::replay;
 use crate::session::{Session, Site};
 
 /// Reads traffic, and tells a [`Sink`] what happens in it.
@@ -26,12 +27,15 @@ impl<'r, S: Sink> Inspector<'r, S> {
         }
     }
 
-    /// Reads a capture or a raw stream, to its end or until the sink fails to flush.
+    /// Reads a capture, a raw stream or a replay, to its end or until the sink fails to flush.
     ///
-    /// It fails if the input does, or is neither. What is wrong within it goes to the sink.
+    /// It fails if the input does, or is none of these. What is wrong within it goes to the sink.
     pub fn read(&mut self, reader: impl Read) -> io::Result<()> {
         match Input::open(reader)? {
             (input, Format::Raw) => self.read_raw(input),
+            (input, Format::Zip) => {
+                replay::read(&input.into_replay()?, &mut self.site, &mut self.sink)
+            }
             (input, format) => self.read_capture(input, Records::new(format)),
         }
     }
@@ -93,6 +97,10 @@ impl<'r, S: Sink> Inspector<'r, S> {
                 .into_iter()
                 .for_each(|message| self.find(Severity::Warning, message));
         }
+        let secret = match self.site.overrides.secret {
+            Some(_) => " and the secret is wrong",
+            None => "",
+        };
         let cause = unread.unwrap_or_else(|| match (self.site.passed_over, records.others()) {
             (0, others) if others.is_empty() => "it holds no TCP data".into(),
             (0, others) => format!(
@@ -101,7 +109,7 @@ impl<'r, S: Sink> Inspector<'r, S> {
             ),
             (count, _) => format!(
                 "{count} with other TCP traffic, which is also how an encrypted one looks if its \
-                 start is missing"
+                 start is missing{secret}"
             ),
         });
         self.find(
@@ -148,6 +156,7 @@ impl<'r, S: Sink> Inspector<'r, S> {
         closed.map_err(|is_text| {
             io::Error::other(match is_text {
                 true => "neither a capture nor a stream: it looks like text, and `xxd -r -p` turns hex into bytes",
+                false if self.site.overrides.secret.is_some() => "neither a capture nor a stream of the game, with or without the secret, which is likely wrong",
                 false => "neither a capture nor a stream of the game; --direction and --protocol read it as one all the same",
             })
         })

@@ -33,7 +33,14 @@ fn check(input: &[u8]) -> Tally {
     );
     print(input, View::Summary { json: false }, std::io::sink());
     let mut json = Vec::new();
-    print(input, View::Json { time: false }, &mut json);
+    print(
+        input,
+        View::Json {
+            time: false,
+            timeline: true,
+        },
+        &mut json,
+    );
 
     let mut tally = Tally::default();
     for line in str::from_utf8(&json).expect("JSON is text").lines() {

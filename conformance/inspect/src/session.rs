@@ -8,7 +8,7 @@ use mobwire_suite::registry::Registry;
 
 use crate::connections::{Interest, Peers, Piece, Side};
 use crate::events::{Detail, Event, Origin, Outlet, Sink};
-use crate::identify::{Backoff, Identity, Overrides, Sample, Speech};
+use crate::identify::{Backoff, Decryptor, Identity, Overrides, Sample, Speech};
 use crate::packets::{self, Commons, Pending, Stop, Unread};
 use crate::{connections, follow};
 
@@ -44,7 +44,7 @@ impl<'r> Site<'r> {
 
     /// A connection that was held back can lie before the epoch.
     #[inline]
-    fn seconds(&mut self, time: Duration) -> f64 {
+    pub(crate) fn seconds(&mut self, time: Duration) -> f64 {
         let epoch = *self.epoch.get_or_insert(time);
         let seconds = time.abs_diff(epoch).as_secs_f64();
         if time < epoch { -seconds } else { seconds }
@@ -54,6 +54,8 @@ impl<'r> Site<'r> {
 pub(crate) struct Session<'r> {
     /// `None` for a raw stream.
     peers: Option<Peers>,
+    /// By [`Side`], if there is a secret.
+    decryptors: Option<Box<[Decryptor; 2]>>,
     stage: Stage<'r>,
 }
 
@@ -99,6 +101,7 @@ impl<'r> Session<'r> {
     pub(crate) fn new(peers: Option<Peers>) -> Self {
         Self {
             peers,
+            decryptors: None,
             stage: Stage::Sampling(Box::default()),
         }
     }
@@ -120,6 +123,16 @@ impl<'r> Session<'r> {
         site: &mut Site<'r>,
         sink: &mut dyn Sink,
     ) {
+        let mut plain;
+        let piece = match (piece, site.overrides.secret) {
+            (Piece::Bytes(bytes), Some(secret)) => {
+                let new = || Box::new(Side::BOTH.map(|_| Decryptor::new(secret, false)));
+                plain = bytes.to_vec();
+                self.decryptors.get_or_insert_with(new)[from as usize].reveal(&mut plain);
+                Piece::Bytes(&plain[..])
+            }
+            _ => piece,
+        };
         match &mut self.stage {
             Stage::Reading(reading) => reading.receive(from, time, piece, site, sink),
             Stage::Sampling(held) => {
@@ -160,32 +173,52 @@ impl<'r> Session<'r> {
         let Stage::Sampling(held) = &self.stage else {
             return;
         };
-        let pieces = || {
-            held.pieces
-                .iter()
-                .map(|(from, time, piece)| (*from, *time, piece.map(|bytes| &**bytes)))
-        };
         let sample = Sample::new(
             self.peers,
             site.overrides,
             is_final,
-            pieces().map(|(from, _, piece)| (from, piece)),
+            (held.pieces.iter()).map(|(from, _, piece)| (*from, piece.map(|bytes| &**bytes))),
         );
         let mut stage = match sample.identify() {
             Some(identity) => Stage::open(identity, self.peers, site, sink),
             None if is_final => {
-                site.passed_over += 1;
-                Stage::Unidentified {
-                    is_text: sample.is_text(),
+                let is_text = sample.is_text();
+                if !is_text && self.decrypt_held(site) {
+                    return self.decide(true, site, sink);
                 }
+                site.passed_over += 1;
+                Stage::Unidentified { is_text }
             }
             None => return,
         };
-        site.held -= held.size;
-        if let Stage::Reading(reading) = &mut stage {
-            pieces().for_each(|(from, time, piece)| reading.receive(from, time, piece, site, sink));
+        if let Stage::Sampling(held) = &self.stage {
+            site.held -= held.size;
+            if let Stage::Reading(reading) = &mut stage {
+                for (from, time, piece) in &held.pieces {
+                    reading.receive(*from, *time, piece.map(|bytes| &**bytes), site, sink);
+                }
+            }
         }
         self.stage = stage;
+    }
+
+    /// Takes what is held for ciphertext whose login is missing. Returns whether that is news.
+    fn decrypt_held(&mut self, site: &Site) -> bool {
+        let (Stage::Sampling(held), Some(secret), Some(sides)) =
+            (&mut self.stage, site.overrides.secret, &mut self.decryptors)
+        else {
+            return false;
+        };
+        if sides.iter().any(Decryptor::has_begun) {
+            return false;
+        }
+        sides.fill_with(|| Decryptor::new(secret, true));
+        for (from, _, piece) in &mut held.pieces {
+            if let Piece::Bytes(bytes) = piece {
+                sides[*from as usize].reveal(bytes);
+            }
+        }
+        true
     }
 }
 
@@ -228,7 +261,8 @@ impl<'r> Stage<'r> {
                 registry.map(|registry| follow::Beta::new(registry).into()),
             ),
             Speech::Modern(protocols, starts) => Stages::Modern(
-                packets::modern::Cutter::new(protocols, starts).into(),
+                packets::modern::Cutter::new(protocols, starts, site.overrides.secret.is_some())
+                    .into(),
                 registry.map(|registry| follow::Modern::new(registry).into()),
             ),
         };
@@ -281,7 +315,10 @@ impl Reading<'_> {
             Piece::End => unread.stop(Stop::Closed, read),
             Piece::Gap(gap) => {
                 unread.stop(Stop::Gap(gap), read);
-                self.stages.forget_world();
+                // The world is what the server has said of it.
+                if direction == Direction::Clientbound || matches!(self.stages, Stages::Beta(..)) {
+                    self.stages.forget_world();
+                }
             }
         }
         if is_crowded {
@@ -300,8 +337,10 @@ impl Reading<'_> {
                 |pending: Pending| self.stages.read(direction, pending, &mut site.commons, out);
             self.unread[direction as usize].stop(Stop::CaptureEnded, read);
         }
-        if let Stages::Beta(_, Some(follower)) = &self.stages {
-            follower.conclude(out);
+        match &mut self.stages {
+            Stages::Beta(_, Some(follower)) => follower.conclude(out),
+            Stages::Modern(_, Some(follower)) => follower.conclude(out),
+            _ => {}
         }
         site.commons.open -= 1;
     }
@@ -330,7 +369,7 @@ impl Stages<'_> {
     fn forget_world(&mut self) {
         match self {
             Self::Beta(_, Some(follower)) => follower.forget_world(),
-            Self::Modern(_, Some(follower)) => follower.forget_world(),
+            Self::Modern(_, Some(follower)) => follower.lose_step(),
             _ => {}
         }
     }

@@ -70,7 +70,7 @@ impl Args {
 
         let view = self.traffic.view();
         let mut inspector =
-            (self.traffic).inspector(registry, view, |line| terminal::diagnose(line));
+            (self.traffic).inspector(registry, view, None, None, |line| terminal::diagnose(line));
         let (mut has_failed, mut is_recording_cut) = (false, false);
         proxy.run(&mut inspector, |failure| match failure {
             Failure::Client(message) => {

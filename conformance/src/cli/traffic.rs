@@ -5,8 +5,8 @@ use std::io;
 
 use mobwire::beta::Dialect;
 use mobwire::wire::{Direction, EntityId};
-use mobwire_inspect::views::{Filter, Outcome, Report, Style, View};
-use mobwire_inspect::{Inspector, Overrides, Version, packet_names};
+use mobwire_inspect::views::{Filter, Outcome, Page, Report, Style, View};
+use mobwire_inspect::{Inspector, Overrides, Secret, Version, packet_names};
 use mobwire_suite::printer::Printer;
 use mobwire_suite::registry::Registry;
 use mobwire_suite::terminal;
@@ -95,6 +95,7 @@ impl TrafficArgs {
         if self.json {
             View::Json {
                 time: time || timeline,
+                timeline,
             }
         } else {
             View::Text(Style {
@@ -110,6 +111,8 @@ impl TrafficArgs {
         &self,
         registry: &'a Registry,
         view: View<'a>,
+        secret: Option<Secret>,
+        page: Option<&'a mut Page>,
         diagnose: impl FnMut(&str) + 'a,
     ) -> Inspector<'a, Report<'a>> {
         let mut filter = Filter {
@@ -136,11 +139,12 @@ impl TrafficArgs {
             direction: self.direction,
             dialect: self.dialect,
             protocol: self.protocol,
+            secret,
         };
         Inspector::new(
             registry,
             overrides,
-            Report::new(view, filter, out, diagnose),
+            Report::new(view, filter, out, diagnose).filling(page),
         )
     }
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
+use atomic_write_file::{AtomicWriteFile, OpenOptions};
 
 use crate::error::{Error, Result};
 
@@ -14,10 +14,22 @@ const MAX_LINKS: usize = 40;
 /// Gives the file at `path` these contents, or leaves it as it was. Missing folders are made, a
 /// link is followed, and an old file keeps its permissions.
 pub fn replace(path: &Path, contents: impl AsRef<[u8]>) -> Result {
-    try_replace(path, contents.as_ref()).map_err(|error| Error::file(path, error))
+    try_replace(path, contents.as_ref(), &AtomicWriteFile::options())
+        .map_err(|error| Error::file(path, error))
 }
 
-fn try_replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+/// The same, but only its owner can read the file, whoever could before.
+pub fn replace_privately(path: &Path, contents: impl AsRef<[u8]>) -> Result {
+    let options = &mut AtomicWriteFile::options();
+    #[cfg(unix)]
+    {
+        use atomic_write_file::unix::OpenOptionsExt as _;
+        std::os::unix::fs::OpenOptionsExt::mode(options, 0o600).preserve_mode(false);
+    }
+    try_replace(path, contents.as_ref(), options).map_err(|error| Error::file(path, error))
+}
+
+fn try_replace(path: &Path, contents: &[u8], options: &OpenOptions) -> io::Result<()> {
     // Renaming would also get past a file's lack of write permission.
     match File::options().append(true).open(path) {
         Ok(mut stream) if is_stream(path) => return stream.write_all(contents),
@@ -26,7 +38,7 @@ fn try_replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     }
     let path = locate(path);
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mut file = AtomicWriteFile::open(path)?;
+    let mut file = options.open(path)?;
     file.write_all(contents)?;
     file.commit()
 }

@@ -9,6 +9,8 @@ mod detect;
 mod dialect;
 pub mod foreign;
 mod item;
+#[cfg(feature = "names")]
+pub mod names;
 pub mod packet;
 mod stream;
 pub mod tracker;

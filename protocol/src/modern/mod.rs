@@ -34,6 +34,8 @@ mod mirror;
 mod packet;
 mod payload;
 mod publisher;
+#[cfg(feature = "names")]
+mod registries;
 mod riding;
 mod session;
 mod sizing;
@@ -62,6 +64,8 @@ pub use mirror::{DEFAULT_ENTITY_LIMIT, Event, MAX_BUNDLE, Mirror, Mirrored};
 pub use packet::Packet;
 pub use payload::{CustomPayload, DataLimit, Discriminator, ForgeMessage};
 pub use publisher::{EntityMut, EntityType, MAX_PUBLISHED, Publisher, Tracking};
+#[cfg(feature = "names")]
+pub use registries::{Registries, Registry};
 pub use session::*;
 pub use sizing::{Opaque, Sizer, Sizing};
 pub use text::Component;

@@ -49,6 +49,16 @@ impl From<Direction> for DataLimit {
     }
 }
 
+impl CustomPayload<'_> {
+    /// Whether its channel suggests that it spawns an entity, as Forge and some mods' libraries do
+    /// in place of the game's packet.
+    pub fn may_spawn(&self) -> bool {
+        let (namespace, path) = self.channel.parts();
+        path.contains("spawn")
+            || matches!((namespace, path), ("fml", "play") | ("forge", "handshake"))
+    }
+}
+
 impl<'a> Layout<'a, Direction> for CustomPayload<'a> {
     const NAME: &'static str = <Self as Layout<'a, DataLimit>>::NAME;
 

@@ -13,16 +13,23 @@ pub enum Unit {
     Entity,
     /// Bytes, as a string of hex.
     Hex,
+    /// An [`Nbt`](super::nbt::Nbt): hex, or bytes if the serializer is not for people.
+    Nbt,
     /// 1/32 block.
     Block32nd,
+    /// 1/4096 block.
+    Block4096th,
     /// 1/8000 block a tick.
     Speed,
     /// 1/256 turn.
     Angle,
 }
 
+/// The name by which an `Nbt` asks to be taken as a tag, not as its bytes.
+pub(super) const EMBEDDED: &str = "mobwire::Nbt";
+
 macro_rules! tags {
-    ($($unit:ident = $tag:literal, $function:ident;)*) => {
+    ($($unit:ident = $tag:tt, $function:ident;)*) => {
         impl Unit {
             /// The unit that a newtype struct of this name declares.
             #[inline]
@@ -47,7 +54,9 @@ macro_rules! tags {
 tags! {
     Entity = "$mobwire::entity", entity;
     Hex = "$mobwire::hex", hex;
+    Nbt = EMBEDDED, nbt;
     Block32nd = "$mobwire::1/32 block", block_32nd;
+    Block4096th = "$mobwire::1/4096 block", block_4096th;
     Speed = "$mobwire::1/8000 block a tick", speed;
     Angle = "$mobwire::1/256 turn", angle;
 }
@@ -58,9 +67,10 @@ impl Unit {
     pub fn scale(self, count: i64) -> f64 {
         match self {
             Self::Block32nd => count as f64 / 32.0,
+            Self::Block4096th => count as f64 / 4096.0,
             Self::Speed => count as f64 / 8000.0,
             Self::Angle => count as f64 * 360.0 / 256.0,
-            Self::Entity | Self::Hex => count as f64,
+            Self::Entity | Self::Hex | Self::Nbt => count as f64,
         }
     }
 }

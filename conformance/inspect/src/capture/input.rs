@@ -4,12 +4,13 @@ use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 
 use sirocco::inflate;
 
+use super::replay::{Replay, refusal};
+
 /// Small enough to stay in the processor's cache between the read and the parse.
 const READ_SIZE: usize = 128 << 10;
 
 /// The first bytes of files that people mistake for a capture. No stream starts with any of them.
-const OTHER_FILES: [(&[u8], &str); 14] = [
-    (b"PK\x03\x04", "a zip archive: unpack it first"),
+const OTHER_FILES: [(&[u8], &str); 13] = [
     (b"PK\x05\x06", "an empty zip archive"),
     (b"7z\xbc\xaf", "a 7z archive: unpack it first"),
     (b"Rar!", "a RAR archive: unpack it first"),
@@ -45,6 +46,8 @@ const OTHER_FILES: [(&[u8], &str); 14] = [
 pub(crate) enum Format {
     Pcap,
     Pcapng,
+    /// Perhaps a replay.
+    Zip,
     /// No capture: the bytes that one side of a connection sent.
     Raw,
 }
@@ -76,18 +79,20 @@ impl<'a> Input<'a> {
             | [0x4d, 0x3c, 0xb2, 0xa1, ..]
             | [0xa1, 0xb2, 0x3c, 0x4d, ..] => Format::Pcap,
             [0x0a, 0x0d, 0x0d, 0x0a, ..] => Format::Pcapng,
+            [b'P', b'K', 3, 4, ..] => Format::Zip,
             start => match OTHER_FILES
                 .iter()
                 .find(|(magic, _)| start.starts_with(magic))
             {
-                Some((_, what)) => {
-                    let refusal = format!("neither a capture nor a stream: it is {what}");
-                    return Err(io::Error::other(refusal));
-                }
+                Some((_, what)) => return Err(refusal(what)),
                 None => Format::Raw,
             },
         };
         Ok((input, format))
+    }
+
+    pub(crate) fn into_replay(self) -> io::Result<Replay> {
+        Replay::open(self.buffer[self.start..self.end].chain(self.reader))
     }
 
     fn with_magic(reader: Box<dyn Read + 'a>) -> io::Result<Self> {

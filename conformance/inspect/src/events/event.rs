@@ -5,8 +5,10 @@ use std::net::SocketAddr;
 
 use mobwire::wire::Direction;
 
+use super::entity::{Change, Entity};
 use super::finding::Finding;
-use super::message::Message;
+use super::gloss::Gloss;
+use super::message::{Excerpt, Message};
 
 /// Takes the events of an input, in order.
 pub trait Sink {
@@ -29,8 +31,14 @@ pub enum Detail {
     Counts,
     /// They are decoded and followed.
     Packets,
-    /// Each also says where it leaves its entity.
+    /// The same, and the entities that are left are listed.
+    Entities,
+    /// Each packet has its [glosses](Packet::glosses).
+    Words,
+    /// Each also has its [changes](Packet::changes), and says where it leaves its entity.
     Timeline,
+    /// Glosses, changes, and the entities that are left.
+    Page,
 }
 
 /// Where and when the bytes behind an event were seen.
@@ -55,6 +63,8 @@ pub enum Event<'a> {
     },
     /// A packet. Its findings follow it.
     Packet(&'a Packet<'a>),
+    /// One of those that a connection's client is left with.
+    Entity(&'a Entity),
     /// A problem.
     Finding(&'a Finding<'a>),
     /// What was chosen, skipped or forgotten.
@@ -102,6 +112,14 @@ pub struct Packet<'a> {
     pub state: Option<&'static str>,
     /// `None` if it is passed over.
     pub message: Option<&'a dyn Message>,
+    /// The message's bytes, even if it is passed over.
+    pub bytes: &'a [u8],
+    /// Gives it in a frame, if the game has those. That has a codec even where the message has none.
+    pub framed: Option<&'a dyn Fn() -> Option<Excerpt>>,
+    /// Words for the message's fields, in their order.
+    pub glosses: &'a [Gloss],
+    /// What it does to the entities.
+    pub changes: &'a [Change],
     /// Where the message starts in the stream, unless it was compressed.
     pub message_offset: Option<u64>,
     /// That of a custom payload, as it was spelt.

@@ -23,6 +23,17 @@ pub trait Message {
     fn walk(&self, readable: &mut Readable);
 }
 
+/// Bytes, and the row of the registry that reads them.
+#[non_exhaustive]
+pub struct Excerpt {
+    /// The row's name.
+    pub codec: String,
+    /// What it must know beyond the bytes.
+    pub context: serde_json::Value,
+    /// One whole message.
+    pub bytes: Vec<u8>,
+}
+
 /// Where `inner`, a part of `outer`, starts in it.
 pub fn position_in(outer: &[u8], inner: &[u8]) -> usize {
     inner

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::entity::Entity;
 use super::event::{Detail, Event, Origin, Packet, Sink};
 use super::finding::Finding;
 
@@ -16,6 +17,10 @@ impl Outlet<'_> {
     #[inline]
     pub(crate) fn packet(&mut self, packet: &Packet) {
         self.sink.take(self.origin, Event::Packet(packet));
+    }
+
+    pub(crate) fn entity(&mut self, entity: &Entity) {
+        self.sink.take(self.origin, Event::Entity(entity));
     }
 
     pub(crate) fn finding(&mut self, finding: &Finding) {

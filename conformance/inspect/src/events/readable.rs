@@ -9,6 +9,8 @@ use std::io::Write;
 use mobwire::wire::{Blob, EntityId, Unit};
 use serde::{Serialize, ser};
 
+use super::gloss::{self, Gloss};
+
 /// Longer lists and byte strings are abridged.
 const MAX_ELEMENTS: usize = 32;
 const MAX_HEX_DIGITS: usize = 32;
@@ -17,6 +19,9 @@ const MAX_HEX_DIGITS: usize = 32;
 #[derive(Default)]
 pub struct Readable<'t> {
     text: Option<&'t mut Vec<u8>>,
+    /// Those that are still to come, and that of a map's next value.
+    glosses: &'t [Gloss],
+    gloss: Option<&'t Gloss>,
     sought: &'t [EntityId],
     /// Whether an entity that was [sought](Self::seeking) has been named.
     pub names_sought: bool,
@@ -38,6 +43,11 @@ impl<'t> Readable<'t> {
             text: Some(text),
             ..Self::default()
         }
+    }
+
+    /// The same, with words for some fields.
+    pub fn glossed(self, glosses: &'t [Gloss]) -> Self {
+        Self { glosses, ..self }
     }
 
     /// One that looks out for these entities.
@@ -62,6 +72,30 @@ impl<'t> Readable<'t> {
             text.extend_from_slice(piece.as_bytes());
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn gloss_for(&mut self, field: &str) -> Option<&'t Gloss> {
+        self.glosses.first().filter(|gloss| gloss.field == field)?;
+        self.glosses.split_off_first()
+    }
+
+    #[inline(always)]
+    fn member(&mut self, gloss: Option<&Gloss>, value: &(impl Serialize + ?Sized)) -> fmt::Result {
+        if gloss.is_none_or(|gloss| !gloss.replaces) {
+            value.serialize(&mut *self)?;
+        }
+        gloss.map_or(Ok(()), |gloss| self.words(gloss))
+    }
+
+    #[inline(never)]
+    fn words(&mut self, gloss: &Gloss) -> fmt::Result {
+        match &*gloss.words {
+            words if gloss.replaces || words.is_empty() => self.put(words),
+            name => ["(", name, ")"]
+                .iter()
+                .try_for_each(|piece| self.put(piece)),
+        }
     }
 
     /// Several times slower than [`Self::put`].
@@ -188,7 +222,10 @@ impl<'a, 't> ser::Serializer for &'a mut Readable<'t> {
             (Some(Unit::Hex), Some(start)) if text.len() > MAX_HEX_DIGITS => {
                 self.show(format_args!("{start}…({} bytes)", text.len() / 2))
             }
-            _ if self.is_key => self.put(text),
+            _ if self.is_key => {
+                self.gloss = self.gloss_for(text);
+                self.put(text)
+            }
             (Some(Unit::Hex), _) if !text.is_empty() => self.put(text),
             _ => self.show(format_args!("{text:?}")),
         }
@@ -203,7 +240,11 @@ impl<'a, 't> ser::Serializer for &'a mut Readable<'t> {
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> fmt::Result {
-        Blob::new(bytes).serialize(self)
+        let is_tag = self.unit == Some(Unit::Nbt) && self.text.is_some();
+        match is_tag.then(|| gloss::tag(bytes)).flatten() {
+            Some(tag) => self.put(&gloss::abridged(tag)),
+            None => Blob::new(bytes).serialize(self),
+        }
     }
 
     fn serialize_none(self) -> fmt::Result {
@@ -219,7 +260,7 @@ impl<'a, 't> ser::Serializer for &'a mut Readable<'t> {
     }
 
     fn serialize_unit_struct(self, _: Name) -> fmt::Result {
-        self.serialize_none()
+        self.put(if self.depth == 0 { "" } else { "none" })
     }
 
     fn serialize_unit_variant(self, _: Name, _: u32, variant: Name) -> fmt::Result {
@@ -323,7 +364,8 @@ impl Group<'_, '_> {
         self.readable.field = name;
         self.readable.put(name)?;
         self.readable.put("=")?;
-        value.serialize(&mut *self.readable)
+        let gloss = self.readable.gloss_for(name);
+        self.readable.member(gloss, value)
     }
 
     #[inline]
@@ -382,7 +424,8 @@ impl ser::SerializeMap for Group<'_, '_> {
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> fmt::Result {
-        value.serialize(&mut *self.readable)
+        let gloss = self.readable.gloss.take();
+        self.readable.member(gloss, value)
     }
 
     fn end(self) -> fmt::Result {

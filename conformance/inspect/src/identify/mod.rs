@@ -9,6 +9,7 @@ mod overrides;
 mod protocols;
 mod runs;
 mod sample;
+mod secret;
 mod signs;
 
 pub(crate) use backoff::Backoff;
@@ -18,3 +19,5 @@ pub use overrides::{Overrides, Version};
 pub(crate) use protocols::Protocols;
 pub(crate) use runs::{Stretch, WINDOW};
 pub(crate) use sample::Sample;
+pub(crate) use secret::Decryptor;
+pub use secret::Secret;

@@ -7,6 +7,7 @@ use mobwire::wire::Direction::{self, Clientbound, Serverbound};
 
 use super::candidates::{self, Candidates, STRONG};
 use super::identity::Start;
+use super::overrides::Overrides;
 use super::protocols::Protocols;
 use super::runs::{Credible, Found, Run, Stretch};
 
@@ -62,9 +63,16 @@ impl Guess {
         tried: Protocols,
         states: &[State],
         threshold: Option<usize>,
+        is_decrypted: bool,
     ) -> Self {
         let followers = states.iter().flat_map(|&state| {
-            (tried.iter().rev()).map(move |protocol| Follower::resume(protocol, state, threshold))
+            (tried.iter().rev()).map(move |protocol| {
+                let mut follower = Follower::resume(protocol, state, threshold);
+                if is_decrypted {
+                    follower.assume_decrypted();
+                }
+                follower
+            })
         });
         let mut guess = Self {
             start,
@@ -119,7 +127,8 @@ impl Guess {
 }
 
 /// For what a server sends from its first byte. With `is_game`, it cannot be unrelated traffic.
-pub(super) fn from_login(bytes: &[u8], protocols: Protocols, is_game: bool) -> Option<Guess> {
+pub(super) fn from_login(bytes: &[u8], overrides: Overrides, is_game: bool) -> Option<Guess> {
+    let (protocols, is_decrypted) = (overrides.protocols(), overrides.secret.is_some());
     let mut decoder = Decoder::new();
     let frame = first_frame(&mut decoder, bytes)?;
     let opens = |state, protocol| {
@@ -148,7 +157,15 @@ pub(super) fn from_login(bytes: &[u8], protocols: Protocols, is_game: bool) -> O
     };
     let first = |state| protocols.iter().find_map(|protocol| opens(state, protocol));
     let state = first(State::Status).or_else(|| first(State::Login))?;
-    Some(Guess::new(bytes, 0, Clientbound, protocols, &[state], None))
+    Some(Guess::new(
+        bytes,
+        0,
+        Clientbound,
+        protocols,
+        &[state],
+        None,
+        is_decrypted,
+    ))
 }
 
 const EXCERPT_STATES: &[State] = &[State::Play, State::Configuration, State::Login];
@@ -183,6 +200,7 @@ pub(crate) fn from_excerpt(
             protocols,
             EXCERPT_STATES,
             threshold,
+            false,
         );
         Guess {
             start: found.start,
@@ -215,7 +233,15 @@ pub(super) fn from_first_frame(
     let threshold = framed(bytes, true).map(|_| 0);
     let run = Run::from_start(bytes, |bytes: &[u8]| framed(bytes, threshold.is_some()));
     (
-        Guess::new(bytes, 0, direction, protocols, &[State::Play], threshold),
+        Guess::new(
+            bytes,
+            0,
+            direction,
+            protocols,
+            &[State::Play],
+            threshold,
+            false,
+        ),
         run,
     )
 }

@@ -7,6 +7,7 @@ use mobwire::modern::Protocol;
 use mobwire::wire::Direction;
 
 use super::protocols::Protocols;
+use super::secret::Secret;
 
 /// What is given, and so is not worked out from the traffic.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,6 +18,8 @@ pub struct Overrides {
     pub dialect: Option<Dialect>,
     /// That of all connections. It overrules a handshake.
     pub protocol: Option<Version>,
+    /// That of every connection that turns on encryption.
+    pub secret: Option<Secret>,
 }
 
 impl Overrides {
@@ -24,7 +27,7 @@ impl Overrides {
         (self.protocol).map_or(self.dialect.is_some(), |version| version == Version::Beta)
     }
 
-    pub(super) fn modern(&self) -> Option<Protocol> {
+    pub(crate) fn modern(&self) -> Option<Protocol> {
         match self.protocol? {
             Version::Modern(protocol) => Some(protocol),
             Version::Beta => None,

@@ -131,6 +131,7 @@ impl Sample {
             direction,
             dialect,
             protocol,
+            ..
         } = self.overrides;
         direction.is_some() || dialect.is_some() || protocol.is_some()
     }
@@ -239,11 +240,11 @@ impl Sample {
 
     /// `Some(None)` is a login whose protocol needs more bytes.
     fn modern_login(&self) -> Option<Option<Identity>> {
-        let (protocols, is_raw) = (self.overrides.protocols(), self.source == Source::Raw);
+        let is_raw = self.source == Source::Raw;
         let (sender, guess) = (self.senders_to(Clientbound)).find_map(|sender| {
             Some((
                 sender,
-                modern::from_login(self.head(sender.0), protocols, is_raw)?,
+                modern::from_login(self.head(sender.0), self.overrides, is_raw)?,
             ))
         })?;
         let client = match self.source {
@@ -394,7 +395,7 @@ impl Sample {
     fn identity(&self, sender: Sender, speech: Speech, what: impl Display) -> Identity {
         let client = sender.of(Serverbound);
         let description = match self.source {
-            Source::Raw => format!("{}, {what}", sender.1),
+            Source::Raw => format!("raw stream, {}, {what}", sender.1),
             _ => what.to_string(),
         };
         Identity {

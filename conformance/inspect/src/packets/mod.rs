@@ -4,6 +4,7 @@ pub(crate) mod beta;
 mod counts;
 mod history;
 pub(crate) mod modern;
+pub(crate) mod replay;
 mod search;
 mod stream;
 

@@ -1,16 +1,19 @@
 //! Cuts a connection of 1.20.1 or later into packets.
 
-use mobwire::Error;
 use mobwire::modern::frame::{Frame, Outline};
 use mobwire::modern::{Connection, Follower, Kind, Packet, State};
 use mobwire::wire::Direction;
+use mobwire::{Error, ErrorKind};
 
-use super::counts::{Commons, Phase};
+use super::counts::{Commons, Counts, Phase};
 use super::history::History;
 use super::search::Search;
-use super::stream::Pending;
+use super::stream::{Pending, Stop};
 use crate::events::{Detail, Finding, Name, Outlet, Severity};
 use crate::identify::{Candidates, Protocols, Start, Stretch, modern};
+
+/// A wrong secret is not expected to yield this many packets.
+const PROOF: u8 = 4;
 
 /// Takes the packets of a connection.
 pub(crate) trait Taker: FnMut(&Cut, &mut Outlet) {}
@@ -23,6 +26,8 @@ pub(crate) struct Cut<'a> {
     pub(crate) offset: u64,
     pub(crate) name: Name,
     pub(crate) state: &'static str,
+    /// Those that the connection may be in.
+    pub(crate) protocols: Protocols,
 }
 
 /// Each direction has a follower of its own, so either can be read without the other.
@@ -36,6 +41,8 @@ pub(crate) struct Cutter {
 struct Shared {
     /// Those that the traffic has not ruled out.
     protocols: Protocols,
+    has_secret: bool,
+    /// Whether it has been said that the rest is ciphertext.
     is_encrypted: bool,
 }
 
@@ -43,6 +50,8 @@ struct Half {
     direction: Direction,
     position: Position,
     history: History,
+    /// How many packets have come since encryption began, up to [`PROOF`].
+    decrypted: Option<u8>,
 }
 
 enum Position {
@@ -54,7 +63,11 @@ enum Position {
 }
 
 impl Position {
-    fn new(direction: Direction, start: Start) -> Self {
+    fn new(direction: Direction, mut start: Start) -> Self {
+        // Whether they are is for the cutter to say.
+        if let Start::Known(follower) = &mut start {
+            follower.assume_decrypted();
+        }
         match start {
             Start::Lost => Self::Lost(Search::default()),
             Start::Contested(candidates) => Self::Contested(candidates),
@@ -79,11 +92,16 @@ impl Position {
 }
 
 impl Cutter {
-    pub(crate) fn new(protocols: Protocols, [clientbound, serverbound]: [Start; 2]) -> Self {
+    pub(crate) fn new(
+        protocols: Protocols,
+        [clientbound, serverbound]: [Start; 2],
+        has_secret: bool,
+    ) -> Self {
         let half = |direction, start| Half {
             direction,
             position: Position::new(direction, start),
             history: History::default(),
+            decrypted: None,
         };
         Self {
             halves: [
@@ -92,6 +110,7 @@ impl Cutter {
             ],
             shared: Shared {
                 protocols,
+                has_secret,
                 is_encrypted: false,
             },
         }
@@ -119,11 +138,17 @@ impl Cutter {
         }
         let half = &mut self.halves[direction as usize];
         let used = half.read(pending, &mut self.shared, commons, &mut taker, out);
-        if let Some(finding) = pending.after(used).finding(direction) {
-            out.finding(&Finding {
+        match pending.after(used).finding(direction) {
+            Some(finding)
+                if half.decrypted == Some(0) && !matches!(pending.stop, Some(Stop::Gap(_))) =>
+            {
+                self.shared.give_up(finding.place, out);
+            }
+            Some(finding) => out.finding(&Finding {
                 before: &half.history.packets(),
                 ..finding
-            });
+            }),
+            None => {}
         }
         if pending.is_last() && !matches!(half.position, Position::Broken) {
             (half.position, half.history) = (Position::Lost(Search::default()), History::default());
@@ -133,6 +158,26 @@ impl Cutter {
 }
 
 impl Shared {
+    /// Says, once for both directions, that what follows cannot be read.
+    fn give_up(&mut self, place: Option<(Direction, u64)>, out: &mut Outlet) {
+        let (message, hint) = match self.has_secret {
+            true => (
+                "what is encrypted from here on does not decrypt to packets",
+                "the secret is likely wrong: each connection has its own",
+            ),
+            false => (
+                "the connection is encrypted from here on",
+                "give its --secret, record it with ReplayMod, or set online-mode=false on the server",
+            ),
+        };
+        if !std::mem::replace(&mut self.is_encrypted, true) {
+            out.finding(&Finding {
+                hint: Some(hint.into()),
+                ..Finding::new(Severity::Error, place, message)
+            });
+        }
+    }
+
     fn narrow(
         &mut self,
         protocols: Protocols,
@@ -164,32 +209,27 @@ impl Half {
         };
         let end = pending.offset + bytes.len() as u64;
         loop {
-            if out.detail == Detail::Counts {
+            let is_proving = self.decrypted.is_some_and(|count| count < PROOF);
+            if is_proving && (shared.is_encrypted || !shared.has_secret) {
+                shared.give_up(Some((direction, end - rest.len() as u64)), out);
+                self.position = Position::Broken;
+                return bytes.len();
+            }
+            if out.detail == Detail::Counts && !is_proving {
                 self.skim(&mut rest, shared.protocols, commons);
             }
+            let start = end - rest.len() as u64;
             let outcome = self.read_frame(&mut rest, end, shared, commons, taker, out);
             let place = (direction, end - rest.len() as u64);
             match outcome {
                 Ok(false) => break,
-                Ok(true)
-                    if !self
-                        .position
-                        .follower()
-                        .is_some_and(|it| it.is_encrypted(direction)) =>
-                {
-                    continue;
+                Ok(true) => continue,
+                Err(_) if self.decrypted == Some(0) => {
+                    shared.give_up(Some((direction, start)), out)
                 }
-                Ok(true) if std::mem::replace(&mut shared.is_encrypted, true) => {}
-                Ok(true) => out.finding(&Finding {
-                    hint: Some("set online-mode=false on the server, and capture again".into()),
-                    ..Finding::new(
-                        Severity::Error,
-                        place,
-                        "the connection is encrypted from here on",
-                    )
-                }),
                 Err(error) => out.finding(&Finding {
                     before: &self.history.packets(),
+                    hint: is_proving.then(|| "the secret is likely wrong".into()),
                     ..Finding::fault(place, Some(place.1), &error)
                 }),
             }
@@ -277,7 +317,7 @@ impl Half {
     ) -> Result<bool, Error> {
         let direction = self.direction;
         let offset_of = |frame: &Frame, rest: &[u8]| end - (rest.len() + frame.sent.len()) as u64;
-        let (mut packet, frame) = match &mut self.position {
+        let (packet, frame) = match &mut self.position {
             Position::Known(connection) => match connection.decode_framed(direction, rest)? {
                 Some(read) => read,
                 None => return Ok(false),
@@ -300,39 +340,36 @@ impl Half {
             }
             Position::Lost(_) | Position::Broken => return Ok(false),
         };
-        let protocols = shared.protocols;
-        let phase = Phase {
-            direction,
-            state: packet.state,
-            protocols,
-        };
+        let (protocols, offset) = (shared.protocols, offset_of(&frame, rest));
         let is_handshake = packet.kind == Some(Kind::Handshake);
-        if out.detail == Detail::Counts {
-            commons
-                .counts
-                .modern(phase)
-                .add(packet.id, frame.sent.len());
-        } else {
-            packet.protocol = packet.protocol.or(protocols.only());
-            let name = match packet.kind.is_some() || protocols.only().is_some() {
-                true => Name {
-                    game: packet.name(),
-                    own: packet.kind.map(Kind::name),
-                },
-                false => phase.name(packet.id),
-            };
-            let offset = offset_of(&frame, rest);
+        // The candidates may disagree on its layout, and so give it no kind.
+        let kind = || Follower::observing(None, packet.state, None).kind_of(direction, packet.id);
+        self.decrypted = match self.decrypted {
+            Some(0) if packet.name().is_none() || packet.message().is_err() => {
+                return Err(Error::new(
+                    ErrorKind::unknown("packet id", packet.id),
+                    0,
+                    "",
+                ));
+            }
+            Some(count) => Some(PROOF.min(count + 1)),
+            None if packet.state > State::Login => None,
+            None => matches!(
+                kind(),
+                Some(Kind::EncryptionRequest | Kind::EncryptionResponse)
+            )
+            .then_some(0),
+        };
+        if let Some(name) = hand_on(
+            packet,
+            frame,
+            offset,
+            protocols,
+            &mut commons.counts,
+            taker,
+            out,
+        ) {
             self.history.push(offset, name.key(), frame.sent.len());
-            taker(
-                &Cut {
-                    packet,
-                    frame,
-                    offset,
-                    name,
-                    state: phase.state_name(),
-                },
-                out,
-            );
         }
         let settled = match (&self.position, protocols.only()) {
             (Position::Contested(candidates), Some(_)) => *candidates.leader(),
@@ -345,4 +382,47 @@ impl Half {
         self.position = Position::new(direction, Start::Known(settled));
         Ok(true)
     }
+}
+
+/// Counts a packet, or else names it and gives it to `taker`.
+#[inline]
+pub(super) fn hand_on(
+    mut packet: Packet,
+    frame: Frame,
+    offset: u64,
+    protocols: Protocols,
+    counts: &mut Counts,
+    taker: &mut impl Taker,
+    out: &mut Outlet,
+) -> Option<Name> {
+    let phase = Phase {
+        direction: packet.direction,
+        state: packet.state,
+        protocols,
+    };
+    if out.detail == Detail::Counts {
+        counts.modern(phase).add(packet.id, frame.sent.len());
+        return None;
+    }
+    packet.protocol = packet.protocol.or(protocols.only());
+    let name = match packet.kind.is_some() || protocols.only().is_some() {
+        true => Name {
+            game: packet.name(),
+            own: packet.kind.map(Kind::name),
+        },
+        false => phase.name(packet.id),
+    };
+    let state = phase.state_name();
+    taker(
+        &Cut {
+            packet,
+            frame,
+            offset,
+            name,
+            state,
+            protocols,
+        },
+        out,
+    );
+    Some(name)
 }

@@ -8,7 +8,7 @@ use mobwire_suite::printer::Printer;
 use mobwire_suite::registry::{Codec, Context, Refusal, Registry};
 use mobwire_vectors::{Case, Kind, Test, VectorFile};
 
-use crate::events::{Finding, Message, Packet};
+use crate::events::{Excerpt, Finding, Message, Packet};
 
 const ORIGIN: &str = "Cut from captured traffic by `mobwire inspect`. The bytes are the peer's; \
     the verdict and the value are mobwire's, and no original program judged them.";
@@ -30,16 +30,17 @@ impl Cut {
         registry: &Registry,
         packet: &Packet,
     ) -> io::Result<bool> {
-        let message = if self.payload {
-            packet.payloads.first().copied()
-        } else {
-            packet.message
+        if packet.offset != self.offset {
+            return Ok(false);
+        }
+        let found = match self.payload {
+            true => packet.payloads.first().and_then(|&it| excerpt(it)),
+            false => packet
+                .message
+                .and_then(excerpt)
+                .or_else(|| packet.framed?()),
         };
-        self.write(
-            out,
-            registry,
-            Some((packet.direction, packet.offset)).zip(message),
-        )
+        self.write(out, registry, Some(packet.direction).zip(found))
     }
 
     /// The same for a packet that does not decode.
@@ -49,34 +50,32 @@ impl Cut {
         registry: &Registry,
         finding: &Finding,
     ) -> io::Result<bool> {
-        self.write(
-            out,
-            registry,
-            finding
-                .place
-                .zip(finding.undecoded)
-                .filter(|_| !self.payload),
-        )
+        let place = (finding.place).filter(|&(_, offset)| offset == self.offset && !self.payload);
+        let found =
+            place.and_then(|(direction, _)| Some((direction, excerpt(finding.undecoded?)?)));
+        self.write(out, registry, found)
     }
 
     fn write(
         self,
         out: &mut Printer,
         registry: &Registry,
-        found: Option<((Direction, u64), &dyn Message)>,
+        found: Option<(Direction, Excerpt)>,
     ) -> io::Result<bool> {
-        let Some(((direction, _), message)) =
-            found.filter(|((_, offset), _)| *offset == self.offset)
+        let Some((
+            direction,
+            Excerpt {
+                codec,
+                context,
+                bytes,
+            },
+        )) = found
         else {
             return Ok(false);
         };
-        let Some(row) = message
-            .codec()
-            .and_then(|name| registry.find(Kind::Codec, name))
-        else {
+        let Some(row) = registry.find(Kind::Codec, &codec) else {
             return Ok(false);
         };
-        let context = message.context();
         let codec = row
             .bind(Context::new(Some(&context)))
             .map_err(io::Error::other)?;
@@ -94,7 +93,7 @@ impl Cut {
                     self.offset
                 )),
                 context: Some(context),
-                test: judge(&codec, message.bytes().to_vec())?,
+                test: judge(&codec, bytes)?,
             }],
         };
         for line in file.to_string().lines() {
@@ -102,6 +101,14 @@ impl Cut {
         }
         Ok(true)
     }
+}
+
+fn excerpt(message: &dyn Message) -> Option<Excerpt> {
+    Some(Excerpt {
+        codec: message.codec()?.into(),
+        context: message.context(),
+        bytes: message.bytes().into(),
+    })
 }
 
 fn judge(codec: &Codec, bytes: Vec<u8>) -> io::Result<Test> {

@@ -26,6 +26,10 @@ impl Filter {
         self.direction.is_none_or(|wanted| wanted == direction)
     }
 
+    pub(super) fn shows_entity(&self, id: EntityId) -> bool {
+        self.entities.is_empty() || self.entities.contains(&id)
+    }
+
     pub(super) fn shows_kind(&self, id: i32, name: Name) -> bool {
         self.ids.is_empty() && self.names.is_empty()
             || self.ids.contains(&id)

@@ -7,12 +7,12 @@ use mobwire_suite::printer::Printer;
 use mobwire_suite::terminal::is_plain;
 use serde::Serialize;
 
-use crate::events::{Earlier, Finding, Message, Origin, Packet, Severity};
+use crate::events::{Change, Earlier, Entity, Finding, Message, Origin, Packet, Severity};
 
 pub(super) fn packet(
     out: &mut Printer,
     origin: Origin,
-    with_time: bool,
+    [with_time, with_position]: [bool; 2],
     packet: &Packet,
 ) -> io::Result<()> {
     let start = out.buffer.len();
@@ -33,6 +33,12 @@ pub(super) fn packet(
         .number(origin.connection.unwrap_or_default());
     if let Some(time) = origin.time.filter(|_| with_time) {
         serde_json::to_writer(&mut out.text(",\"time\":").buffer, &time)?;
+    }
+    if with_position
+        && let Some(Change::At(_, position)) =
+            (packet.changes.iter()).find(|it| matches!(it, Change::At(..)))
+    {
+        serde_json::to_writer(&mut out.text(",\"position\":").buffer, position)?;
     }
     if let Some(mob) = packet.mob {
         serde_json::to_writer(&mut out.text(",\"mob\":").buffer, mob)?;
@@ -71,6 +77,19 @@ fn payload(line: &mut Vec<u8>, payload: &dyn Message) -> io::Result<()> {
     line.extend(b",\"value\":");
     payload.write_json(line)?;
     line.write_all(b"}")
+}
+
+pub(super) fn entity(out: &mut Printer, origin: Origin, entity: &Entity) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        connection: Option<u32>,
+        #[serde(flatten)]
+        entity: &'a Entity,
+    }
+    let (start, connection) = (out.buffer.len(), origin.connection);
+    serde_json::to_writer(&mut out.buffer, &Line { connection, entity })?;
+    end_line(out, start);
+    Ok(())
 }
 
 #[derive(Serialize)]

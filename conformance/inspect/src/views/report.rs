@@ -7,9 +7,10 @@ use mobwire_suite::registry::Registry;
 
 use super::cut::Cut;
 use super::filter::Filter;
+use super::page::Page;
 use super::text::{self, Style};
 use super::{json, summary};
-use crate::events::{Detail, Event, Finding, Origin, Packet, Severity, Sink};
+use crate::events::{Detail, Event, Finding, Origin, Packet, Severity, Sink, abridged};
 
 /// What a [`Report`] prints.
 #[derive(Clone, Copy)]
@@ -20,7 +21,16 @@ pub enum View<'a> {
     Json {
         /// Whether a line has its time.
         time: bool,
+        /// Whether it has the position at which it leaves its entity.
+        timeline: bool,
     },
+    /// The findings, and the entities that each connection ends with.
+    Entities {
+        /// Whether they are JSON.
+        json: bool,
+    },
+    /// Only the findings, for people.
+    Findings,
     /// Only counts.
     Summary {
         /// Whether they are JSON.
@@ -49,6 +59,7 @@ pub struct Report<'a> {
     view: View<'a>,
     filter: Filter,
     out: Printer<'a>,
+    page: Option<&'a mut Page>,
     diagnose: Box<dyn FnMut(&str) + 'a>,
     connections: u32,
     is_raw: bool,
@@ -68,12 +79,19 @@ impl<'a> Report<'a> {
             view,
             filter,
             out,
+            page: None,
             diagnose: Box::new(diagnose),
             connections: 0,
             is_raw: false,
             has_cut: false,
             outcome: Outcome::default(),
         }
+    }
+
+    /// Also puts the packets that pass the filter, the findings and the notes on a page.
+    #[must_use]
+    pub fn filling(self, page: Option<&'a mut Page>) -> Self {
+        Self { page, ..self }
     }
 
     /// What was found, which holds also if the output has failed, and whether it has.
@@ -89,6 +107,9 @@ impl<'a> Report<'a> {
     }
 
     fn packet(&mut self, origin: Origin, packet: &Packet) -> io::Result<()> {
+        if let Some(page) = &mut self.page {
+            page.packet(origin, packet);
+        }
         let connection = self.label(origin);
         match self.view {
             View::Text(style) => text::packet(
@@ -100,16 +121,21 @@ impl<'a> Report<'a> {
                 },
                 packet,
             ),
-            View::Json { time } => json::packet(&mut self.out, origin, time, packet)?,
+            View::Json { time, timeline } => {
+                json::packet(&mut self.out, origin, [time, timeline], packet)?
+            }
             View::Cut(cut, registry) if !self.has_cut => {
                 self.has_cut = cut.packet(&mut self.out, registry, packet)?;
             }
-            View::Cut(..) | View::Summary { .. } => {}
+            _ => {}
         }
         Ok(())
     }
 
     fn finding(&mut self, origin: Origin, finding: &Finding) -> io::Result<()> {
+        if let Some(page) = &mut self.page {
+            page.finding(origin, finding);
+        }
         match finding.severity {
             Severity::Warning => self.outcome.warnings += 1,
             Severity::Error => {
@@ -121,8 +147,10 @@ impl<'a> Report<'a> {
         }
         let connection = self.label(origin);
         match self.view {
-            View::Text(_) => text::finding(&mut self.out, connection, finding),
-            View::Json { .. } | View::Summary { json: true } => {
+            View::Text(_) | View::Findings | View::Entities { json: false } => {
+                text::finding(&mut self.out, connection, finding)
+            }
+            View::Json { .. } | View::Summary { json: true } | View::Entities { json: true } => {
                 json::finding(&mut self.out, origin, finding)?
             }
             View::Summary { json: false } => {
@@ -141,6 +169,12 @@ impl<'a> Report<'a> {
     }
 
     fn note(&mut self, origin: Origin, note: &str) {
+        if let Some(page) = &mut self.page {
+            let prefix = origin
+                .connection
+                .map(|number| format!("connection {number}: "));
+            page.note(prefix.unwrap_or_default() + &abridged(note));
+        }
         self.say(&text::note(
             origin.connection.filter(|_| !self.is_raw),
             note,
@@ -165,8 +199,13 @@ impl Sink for Report<'_> {
             {
                 Detail::Nothing
             }
+            _ if self.page.is_some() => Detail::Page,
             View::Summary { .. } => Detail::Counts,
-            View::Text(Style { timeline: true, .. }) => Detail::Timeline,
+            View::Entities { .. } => Detail::Entities,
+            View::Text(Style { timeline: true, .. }) | View::Json { timeline: true, .. } => {
+                Detail::Timeline
+            }
+            View::Text(_) => Detail::Words,
             _ => Detail::Packets,
         }
     }
@@ -182,11 +221,10 @@ impl Sink for Report<'_> {
                 _,
             ) => {
                 (self.connections, self.is_raw) = (self.connections + 1, addresses.is_none());
-                let ends = addresses.map_or("raw stream".into(), |[client, server]| {
-                    format!("{client} → {server}")
-                });
+                let ends = addresses.map(|[client, server]| format!("{client} → {server}, "));
+                let ends = ends.unwrap_or_default();
                 if self.detail(self.connections) > Detail::Nothing {
-                    self.note(origin, &format!("{ends}, {description}"));
+                    self.note(origin, &format!("{ends}{description}"));
                 }
             }
             (Event::Note(note), _) => self.note(origin, note),
@@ -197,6 +235,15 @@ impl Sink for Report<'_> {
                 if finding.place.is_none_or(|(way, _)| self.filter.shows(way)) =>
             {
                 written = self.finding(origin, finding);
+            }
+            (Event::Entity(entity), View::Entities { json })
+                if self.filter.shows_entity(entity.entity) =>
+            {
+                let connection = self.label(origin);
+                match json {
+                    true => written = json::entity(&mut self.out, origin, entity),
+                    false => text::entity(&mut self.out, connection, entity),
+                }
             }
             (Event::Counts(counts), View::Summary { json }) => {
                 written = summary::write(&mut self.out, counts, json, &self.filter);

@@ -1,5 +1,9 @@
 //! Connections of 1.20.1 and later.
 
+mod entities;
+mod replay;
+mod secret;
+
 use mobwire::Encode;
 use mobwire::dragons::{FormType, MorphState, Muzzle, Revision};
 use mobwire::modern::frame::Encoder;
@@ -330,7 +334,7 @@ fn slots_and_floats() {
         .send(Clientbound, Kind::RemoveEntities, &[1, 7])
         .entity_data(&[16, 0, 1])
         .lines()
-        .assert_quiet();
+        .only("warning", "entity 7, which was removed");
     start()
         .entity_data(&[20, 3, 0x7f, 0xc0, 0, 0])
         .lines()

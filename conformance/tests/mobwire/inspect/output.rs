@@ -190,3 +190,22 @@ fn colour_where_it_is_wanted_and_a_quiet_end_on_a_closed_pipe() {
             .all(|line| line.contains("note:"))
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_page_is_its_owners_alone_and_never_replaces_the_input() {
+    let folder = crate::support::Folder::new();
+    folder
+        .write("input", [0x1d, 0, 0, 0, 7])
+        .write("page", "an old one");
+    let written = folder.shell("$MOBWIRE inspect input --html page && ls -l page");
+    assert!(written.stdout.starts_with("-rw-------"), "{written:?}");
+    assert!(folder.read("page").contains("destroy_entity entity_id=7"));
+    for input in ["input", "<input"] {
+        let refused = folder.shell(&format!("$MOBWIRE inspect --html ./input {input}"));
+        assert!(
+            refused.status == 2 && refused.stderr.contains("also an input"),
+            "{refused:?}"
+        );
+    }
+}

@@ -48,6 +48,21 @@ impl EquipmentSlot {
     /// A saddle, from protocol 770.
     pub const SADDLE: Self = Self(7);
 
+    /// Its constant's name, in lower case.
+    pub fn name(self) -> Option<&'static str> {
+        let names = [
+            "main_hand",
+            "off_hand",
+            "feet",
+            "legs",
+            "chest",
+            "head",
+            "body",
+            "saddle",
+        ];
+        names.get(usize::from(self.0)).copied()
+    }
+
     /// Whether that protocol has it.
     #[inline]
     pub fn is_in(self, protocol: Protocol) -> bool {

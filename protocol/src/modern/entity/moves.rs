@@ -11,10 +11,22 @@ use crate::{ErrorKind, Layout, model};
 #[derive(Copy, Default, Hash, Layout)]
 pub struct Delta {
     /// East.
+    #[cfg_attr(
+        feature = "serde",
+        serde(serialize_with = "crate::wire::Unit::block_4096th")
+    )]
     pub x: i16,
     /// Up.
+    #[cfg_attr(
+        feature = "serde",
+        serde(serialize_with = "crate::wire::Unit::block_4096th")
+    )]
     pub y: i16,
     /// South.
+    #[cfg_attr(
+        feature = "serde",
+        serde(serialize_with = "crate::wire::Unit::block_4096th")
+    )]
     pub z: i16,
 }
 

@@ -5,6 +5,7 @@ use super::packet_ids::LISTS;
 use super::registry::{self, Row, registries};
 use super::{Protocol, without_namespace};
 use crate::modern::State;
+use crate::modern::entity_data::ValueType;
 use crate::wire::{Direction, Slot};
 
 /// A name, and the fields of each class from `Entity` down to the type's own.
@@ -75,6 +76,22 @@ impl Protocol {
             .get(self, entity_type)
             .map_or(&[][..], |found| found.1);
         classes.iter().flat_map(move |fields| self.held(fields))
+    }
+
+    /// The name of the field at an index, and its type if it is a field of every entity, living
+    /// entity, mob or player. With no `entity_type`, as for a mod's, only those of every entity count.
+    pub fn entity_field(
+        self,
+        entity_type: Option<i32>,
+        index: Slot,
+    ) -> Option<(&'static str, Option<ValueType>)> {
+        let name = match entity_type {
+            Some(id) => self.entity_fields(id).nth(index.0.into()),
+            None => self.held(entities::ENTITY).nth(index.0.into()),
+        }?;
+        let mut rows = entities::FIELD_TYPES.iter();
+        let row = rows.find(|row| row.value.0 == name && row.is_in(self));
+        Some((name, row.map(|row| row.value.1)))
     }
 
     /// The index of a field, such as a zombie's `"health"`. Of two with one name, the first.

@@ -7,9 +7,9 @@ use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
 use super::root::check_depth;
-use super::ser::EMBEDDED;
 use super::step::{self, Step, Trusted};
 use super::{Nbt, Root, TagError, kind, skim, walk};
+use crate::wire::unit::EMBEDDED;
 use crate::wire::{Blob, ErrorKind, Parsed, Quiet, Text};
 
 type Result<T> = core::result::Result<T, TagError>;

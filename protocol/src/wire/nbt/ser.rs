@@ -7,6 +7,7 @@ use serde::ser::{self, Serialize};
 use super::build::with;
 use super::writer::{Sequence, Writer, Written};
 use super::{Nbt, Root, TagError, ToTag, kind, write};
+use crate::wire::unit::{EMBEDDED, Unit};
 use crate::wire::{ErrorKind, Text};
 
 /// A value as a whole tag. [`from_bytes`](super::from_bytes) has the table of types.
@@ -20,9 +21,6 @@ pub fn to_vec<T: Serialize + ?Sized>(value: &T, root: Root) -> Result<Vec<u8>, T
 pub fn serialized<T: Serialize + ?Sized>(value: &T) -> impl ToTag {
     with(move |writer| value.serialize(Payload::of(writer)))
 }
-
-/// The name by which an [`Nbt`] asks to be taken as a tag, not as its bytes.
-pub(super) const EMBEDDED: &str = "mobwire::Nbt";
 
 struct Payload<'w, 'o> {
     writer: &'w mut Writer<'o>,
@@ -367,8 +365,8 @@ impl Serialize for Nbt<'_> {
         }
 
         if serializer.is_human_readable() {
-            return serializer.serialize_newtype_struct(EMBEDDED, &self.0);
+            return Unit::nbt(&self.0, serializer);
         }
-        serializer.serialize_newtype_struct(EMBEDDED, &Bytes(self))
+        Unit::nbt(&Bytes(self), serializer)
     }
 }

@@ -2,6 +2,7 @@
 
 mod entities;
 mod osl;
+mod words;
 
 use mobwire::beta::packet::CustomPayload;
 use mobwire::beta::{Clientbound, Dialect, PROTOCOL, Serverbound, foreign};
@@ -71,13 +72,22 @@ impl<'r> Beta<'r> {
     fn clientbound(&mut self, cut: Cut, out: &mut Outlet) {
         let message = Decoded::<Clientbound>::new(cut);
         let Ok(packet) = &message.value else { return };
-        let is_timeline = out.detail == Detail::Timeline;
-        let remark = self
-            .entities
-            .apply(packet, is_timeline, &mut self.mods, &mut self.warnings);
+        let mut changes = Vec::new();
+        let remark = (self.entities).apply(
+            packet,
+            out.detail,
+            &mut changes,
+            &mut self.mods,
+            &mut self.warnings,
+        );
+        let told = Packet {
+            remark: &remark,
+            changes: &changes,
+            ..event(cut, &message)
+        };
         match packet {
             Clientbound::CustomPayload(carrier) => {
-                return self.carried(cut, &message, carrier, &remark, out);
+                return self.carried(cut, told, carrier, out);
             }
             Clientbound::LoginResponse(_) => {
                 self.osl
@@ -95,11 +105,15 @@ impl<'r> Beta<'r> {
             }
             _ => {}
         }
+        let glosses = match out.detail >= Detail::Words {
+            true => words::glosses(packet, &self.entities.mirror),
+            false => Vec::new(),
+        };
         self.warnings.emit(
             &Packet {
-                remark: &remark,
+                glosses: &glosses,
                 mob: self.mods.named.take().as_ref(),
-                ..event(cut, &message)
+                ..told
             },
             out,
         );
@@ -110,7 +124,7 @@ impl<'r> Beta<'r> {
         let Ok(packet) = &message.value else { return };
         match (packet, &mut self.osl) {
             (Serverbound::CustomPayload(carrier), _) => {
-                return self.carried(cut, &message, carrier, "", out);
+                return self.carried(cut, event(cut, &message), carrier, out);
             }
             (Serverbound::HandshakeRequest(greeting), Some(osl)) => {
                 osl.greet(greeting, &mut self.warnings)
@@ -135,14 +149,7 @@ impl<'r> Beta<'r> {
             .check_floats(name.unwrap_or_default(), message);
     }
 
-    fn carried(
-        &mut self,
-        cut: Cut,
-        message: &dyn Message,
-        carrier: &CustomPayload,
-        remark: &str,
-        out: &mut Outlet,
-    ) {
+    fn carried(&mut self, cut: Cut, told: Packet, carrier: &CustomPayload, out: &mut Outlet) {
         let spelling = carrier.channel.to_string();
         if spelling == foreign::OLD_OSL_HANDSHAKE && self.osl.take().is_some() {
             out.note("this is OSL 0.16.3 or older, which mobwire does not read: its payloads stay unopened");
@@ -183,14 +190,16 @@ impl<'r> Beta<'r> {
             mob: mob.as_ref(),
             channel: Some(&spelling),
             payloads: &payloads,
-            remark,
-            ..event(cut, message)
+            ..told
         };
         self.warnings.emit(&packet, out);
     }
 
     /// Notes what never came. Either can be harmless, so neither is a finding.
     pub(crate) fn conclude(&self, out: &mut Outlet) {
+        if matches!(out.detail, Detail::Entities | Detail::Page) {
+            self.entities.list(out);
+        }
         if let Some(ids) = self.entities.unspawned() {
             out.note(format_args!(
                 "entities with updates but no spawn, which the client never shows: {ids}"
@@ -210,7 +219,7 @@ impl<'r> Beta<'r> {
 }
 
 #[inline]
-fn event<'a>(cut: Cut, message: &'a dyn Message) -> Packet<'a> {
+fn event<'a>(cut: Cut<'a>, message: &'a dyn Message) -> Packet<'a> {
     let Cut {
         direction,
         offset,
@@ -233,5 +242,9 @@ fn event<'a>(cut: Cut, message: &'a dyn Message) -> Packet<'a> {
         payloads: &[],
         remark: "",
         mob: None,
+        bytes,
+        framed: None,
+        glosses: &[],
+        changes: &[],
     }
 }

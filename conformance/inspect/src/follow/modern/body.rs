@@ -1,11 +1,12 @@
 //! The body of a packet that the library opens.
 
+use mobwire::modern::frame::Encoder;
 use mobwire::wire::FieldRange;
 use mobwire::{Error, modern};
 use mobwire_suite::registry::Registry;
 use serde_json::{Value, json};
 
-use crate::events::{Message, Readable};
+use crate::events::{Excerpt, Message, Readable};
 
 pub(super) struct Body<'a> {
     packet: modern::Packet<'a>,
@@ -57,4 +58,21 @@ impl Message for Body<'_> {
     fn walk(&self, readable: &mut Readable) {
         self.value.iter().for_each(|value| readable.push(value));
     }
+}
+
+/// A packet in a frame of its own, which is compressed only if it has to be.
+pub(super) fn framed(packet: &modern::Packet) -> Option<Excerpt> {
+    [None, Some(0)].into_iter().find_map(|threshold| {
+        let (mut context, mut bytes) = (json!({"direction": packet.direction}), Vec::new());
+        (Encoder::new().encode(packet.id, packet.body, threshold, &mut bytes)).ok()?;
+        if let Some(threshold) = threshold {
+            context["threshold"] = threshold.into();
+        }
+        let codec = "modern/frame".into();
+        Some(Excerpt {
+            codec,
+            context,
+            bytes,
+        })
+    })
 }

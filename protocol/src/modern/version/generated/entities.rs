@@ -2,6 +2,38 @@
 
 use super::super::names::EntityType;
 use super::super::registry::{Row, row};
+use crate::modern::entity_data::ValueType;
+
+pub(in crate::modern) const FIELD_TYPES: &[Row<(&str, ValueType)>] = &[
+    row(("shared_flags", ValueType::Byte)),
+    row(("air_supply", ValueType::Int)),
+    row(("custom_name", ValueType::OptionalText)),
+    row(("custom_name_visible", ValueType::Boolean)),
+    row(("silent", ValueType::Boolean)),
+    row(("no_gravity", ValueType::Boolean)),
+    row(("pose", ValueType::Pose)),
+    row(("ticks_frozen", ValueType::Int)),
+    row(("living_entity_flags", ValueType::Byte)),
+    row(("health", ValueType::Float)),
+    row(("effect_particles", ValueType::ParticleList)).from(766),
+    row(("effect_color", ValueType::Int)).to(765),
+    row(("effect_ambience", ValueType::Boolean)),
+    row(("arrow_count", ValueType::Int)),
+    row(("stinger_count", ValueType::Int)),
+    row(("sleeping_pos", ValueType::OptionalBlockPos)),
+    row(("mob_flags", ValueType::Byte)),
+    row(("player_main_hand", ValueType::HumanoidArm)).from(774),
+    row(("player_main_hand", ValueType::Byte)).from(773).to(773),
+    row(("player_mode_customisation", ValueType::Byte)).from(773),
+    row(("player_absorption", ValueType::Float)),
+    row(("score", ValueType::Int)),
+    row(("shoulder_parrot_left", ValueType::OptionalUnsignedInt)).from(773),
+    row(("shoulder_parrot_right", ValueType::OptionalUnsignedInt)).from(773),
+    row(("player_mode_customisation", ValueType::Byte)).to(772),
+    row(("player_main_hand", ValueType::Byte)).to(772),
+    row(("shoulder_left", ValueType::CompoundTag)).to(772),
+    row(("shoulder_right", ValueType::CompoundTag)).to(772),
+];
 
 pub(in crate::modern) const TYPES: &[Row<EntityType>] = &[
     row(EntityType("acacia_boat", &[ENTITY, ACACIA_BOAT])).from(768),
@@ -177,7 +209,7 @@ pub(in crate::modern) const TYPES: &[Row<EntityType>] = &[
     row(EntityType("fishing_bobber", &[ENTITY, FISHING_BOBBER])),
 ];
 
-const ENTITY: &[Row<&str>] = &[
+pub(in crate::modern) const ENTITY: &[Row<&str>] = &[
     row("shared_flags"),
     row("air_supply"),
     row("custom_name"),
