@@ -236,7 +236,8 @@ pub(crate) fn explain<'a, T: Layout<'a, F>, F: Copy>(input: &'a [u8], form: F) -
             .err()
             .unwrap_or_else(fallback)
     }
-    // Built in the caller's `Result`, the error would hold that in memory when it is `Ok` too.
+    // A copy: if the call wrote into the caller's `Result`, that would lie in memory when it is `Ok`
+    // too, and the processor stalls on reading it back.
     *core::hint::black_box(&locate::<T, F>(input, form))
 }
 

@@ -71,7 +71,7 @@ impl Update<Beta> for Tracker<'_> {
         &self,
         mut visit: impl FnMut(Slot, &Value<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.0.try_each(
+        self.0.lend_each(
             #[inline(always)]
             |_, entry| visit(entry.slot, &entry.value),
         )

@@ -114,7 +114,7 @@ impl Update<Modern> for EntityData<'_> {
         &self,
         mut visit: impl FnMut(Slot, &Value<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.entries.try_each(
+        self.entries.lend_each(
             #[inline(always)]
             |_, entry| visit(entry.index, &entry.value),
         )
