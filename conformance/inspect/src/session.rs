@@ -8,7 +8,7 @@ use mobwire_suite::registry::Registry;
 
 use crate::connections::{Interest, Peers, Piece, Side};
 use crate::events::{Detail, Event, Origin, Outlet, Sink};
-use crate::identify::{Backoff, Decryptor, Identity, Overrides, Sample, Speech};
+use crate::identify::{Backoff, Decryptor, Identity, Overrides, Sample, Secret, Speech};
 use crate::packets::{self, Commons, Pending, Stop, Unread};
 use crate::{connections, follow};
 
@@ -170,24 +170,52 @@ impl<'r> Session<'r> {
 
     #[cold]
     fn decide(&mut self, is_final: bool, site: &mut Site<'r>, sink: &mut dyn Sink) {
-        let Stage::Sampling(held) = &self.stage else {
+        let sample = |session: &Self, overrides| {
+            let Stage::Sampling(held) = &session.stage else {
+                return None;
+            };
+            let pieces =
+                (held.pieces.iter()).map(|(from, _, it)| (*from, it.map(|bytes| &**bytes)));
+            Some(Sample::new(session.peers, overrides, is_final, pieces))
+        };
+        // Only its own signs show that it is plain, whatever the user says that it speaks.
+        let secret = site.overrides.secret;
+        let is_obscure = |session: &Self| {
+            let own = sample(
+                session,
+                Overrides {
+                    secret,
+                    ..Overrides::default()
+                },
+            );
+            own.is_some_and(|it| !it.is_text() && it.identify().is_none())
+        };
+        let mut advice = "";
+        if let Some((secret, sides)) = secret.zip(self.decryptors.as_ref())
+            && !sides.iter().any(Decryptor::has_begun)
+            && is_obscure(self)
+        {
+            if !is_final {
+                return;
+            }
+            self.decrypt_held(secret);
+            if is_obscure(self) {
+                advice = "; it shows no sign of the game, so the secret is likely wrong";
+            }
+        }
+        let Some(sample) = sample(self, site.overrides) else {
             return;
         };
-        let sample = Sample::new(
-            self.peers,
-            site.overrides,
-            is_final,
-            (held.pieces.iter()).map(|(from, _, piece)| (*from, piece.map(|bytes| &**bytes))),
-        );
         let mut stage = match sample.identify() {
-            Some(identity) => Stage::open(identity, self.peers, site, sink),
+            Some(mut identity) => {
+                identity.description += advice;
+                Stage::open(identity, self.peers, site, sink)
+            }
             None if is_final => {
-                let is_text = sample.is_text();
-                if !is_text && self.decrypt_held(site) {
-                    return self.decide(true, site, sink);
-                }
                 site.passed_over += 1;
-                Stage::Unidentified { is_text }
+                Stage::Unidentified {
+                    is_text: sample.is_text(),
+                }
             }
             None => return,
         };
@@ -202,23 +230,17 @@ impl<'r> Session<'r> {
         self.stage = stage;
     }
 
-    /// Takes what is held for ciphertext whose login is missing. Returns whether that is news.
-    fn decrypt_held(&mut self, site: &Site) -> bool {
-        let (Stage::Sampling(held), Some(secret), Some(sides)) =
-            (&mut self.stage, site.overrides.secret, &mut self.decryptors)
-        else {
-            return false;
-        };
-        if sides.iter().any(Decryptor::has_begun) {
-            return false;
-        }
-        sides.fill_with(|| Decryptor::new(secret, true));
-        for (from, _, piece) in &mut held.pieces {
-            if let Piece::Bytes(bytes) = piece {
-                sides[*from as usize].reveal(bytes);
+    /// Takes what is held for ciphertext whose login is missing.
+    fn decrypt_held(&mut self, secret: Secret) {
+        let mut sides = Side::BOTH.map(|_| Decryptor::new(secret, true));
+        if let Stage::Sampling(held) = &mut self.stage {
+            for (from, _, piece) in &mut held.pieces {
+                if let Piece::Bytes(bytes) = piece {
+                    sides[*from as usize].reveal(bytes);
+                }
             }
         }
-        true
+        self.decryptors = Some(sides.into());
     }
 }
 

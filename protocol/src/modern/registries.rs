@@ -11,6 +11,8 @@ use crate::{ErrorKind, Layout};
 /// The most bytes of one sync, and the most entries of one registry.
 const MAX_SYNC: usize = 32 << 20;
 const MAX_ENTRIES: usize = 1 << 18;
+/// The loaders' limit on a mod's id.
+const MAX_NAMESPACE: usize = 64;
 const NAME: Utf8 = Utf8::at_most(512);
 
 /// A registry whose ids stand in entity packets.
@@ -159,6 +161,8 @@ fn fabric(input: &mut &[u8], has_attributes: bool) -> Synced {
             let (mut names, mut last) = (Names::new(), 0_i32);
             for _ in 0..number(input)? {
                 let namespace = name(input)?;
+                // Each entry gets a copy, so a long one would multiply the input.
+                ErrorKind::ensure_at_most(namespace.len(), MAX_NAMESPACE, "bytes")?;
                 for _ in 0..number(input)? {
                     last = last.wrapping_add(number(input)?).wrapping_sub(1);
                     for _ in 0..number(input)? {

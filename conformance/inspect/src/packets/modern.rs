@@ -162,8 +162,8 @@ impl Shared {
     fn give_up(&mut self, place: Option<(Direction, u64)>, out: &mut Outlet) {
         let (message, hint) = match self.has_secret {
             true => (
-                "what is encrypted from here on does not decrypt to packets",
-                "the secret is likely wrong: each connection has its own",
+                "what is encrypted from here on does not decrypt to packets: the secret is likely wrong",
+                "each connection has its own",
             ),
             false => (
                 "the connection is encrypted from here on",

@@ -4,7 +4,9 @@ use std::fmt::{self, Display, Formatter};
 
 use mobwire::modern::entity_data::{Value, ValueType};
 use mobwire::modern::item::Data;
-use mobwire::modern::{Component, ItemStack, Message, Mirror, Protocol, Registries, Registry};
+use mobwire::modern::{
+    Component, ItemStack, Message, Mirror, Motion, Protocol, Registries, Registry,
+};
 use mobwire::wire::nbt::{self, Nbt, Root};
 use mobwire::wire::{Slot, shape};
 use mobwire_suite::mods::Mods as ModFiles;
@@ -65,7 +67,10 @@ impl<'a> Words<'a> {
         match message {
             Message::SpawnEntity(spawn) => {
                 let name = self.entity_type(spawn.entity_type);
-                vec![Gloss::sent_name("entity_type", name)]
+                vec![
+                    Gloss::sent_name("entity_type", name),
+                    velocity(spawn.velocity),
+                ]
             }
             Message::EntityData(data) => {
                 let entity_type = mirror.get(data.entity_id).map(|it| it.entity_type);
@@ -79,6 +84,7 @@ impl<'a> Words<'a> {
                 let stack = Gloss::instead("stack", Some(self.stack(&held.stack)));
                 [Gloss::name("slot", held.slot.name()), stack]
             })),
+            Message::SetVelocity(set) => vec![velocity(set.velocity)],
             Message::Disconnect(kick) => vec![Gloss::instead("reason", text(&kick.reason))],
             _ => Vec::new(),
         }
@@ -154,7 +160,7 @@ impl<'a> Words<'a> {
             shape::Value::Bytes(bytes) => f.write_str(&hex::encode(bytes)),
             shape::Value::Nbt(bytes, root) => {
                 let component = Component::from_nbt(Nbt::new(bytes));
-                match (root == Root::NAMELESS_ANY).then(|| text(&component)) {
+                match (root.budgeted() == Root::NAMELESS_ANY.budgeted()).then(|| text(&component)) {
                     Some(Some(text)) => f.write_str(&text),
                     _ => nbt::read(bytes, root).map_or(Ok(()), |tag| tag.fmt(f)),
                 }
@@ -174,6 +180,14 @@ impl<'a> Words<'a> {
             _ => f.write_str("none"),
         }
     }
+}
+
+/// In blocks a tick, which the packed form does not show.
+fn velocity(motion: Motion) -> Gloss {
+    let [x, y, z] = motion
+        .to_blocks_per_tick()
+        .map(|axis| (axis * 1e6).round() / 1e6);
+    Gloss::instead("velocity", Some(format_args!("{{x={x} y={y} z={z}}}")))
 }
 
 /// `None` if it says nothing without the server's help, so that its form is shown.

@@ -125,7 +125,10 @@ fn values_are_shown_in_words() {
             .to_vec_with(V769)
             .unwrap()
     };
-    let sword = ItemStack::builder(V769, V769.item_id("diamond_sword").unwrap(), 1).damage(3);
+    let sword = ItemStack::builder(V769, V769.item_id("diamond_sword").unwrap(), 1)
+        .damage(3)
+        .custom_name(&Component::text("Edge").child("!").build().unwrap());
+
     let script = zombie()
         .entity_data(&[&[2, 6, 1][..], &text("Ada\x1b[2J")].concat())
         .tell(
@@ -139,13 +142,19 @@ fn values_are_shown_in_words() {
         &[
             "(zombie) ",
             r#"{index=2(custom_name) type=optional_text value="Ada\u{1b}[2J"}"#,
-            "{slot=0(main_hand) stack=diamond_sword×1[damage=3]}",
+            r#"{slot=0(main_hand) stack=diamond_sword×1[damage=3 custom_name="Edge!"]}"#,
             "nbt={k:5b}",
             r#"disconnect reason="Too fast""#,
         ],
     );
-    let line = "7 minecraft:zombie at 0 0 0 yaw=0° pitch=0° main_hand=diamond_sword×1[damage=3]";
-    assert_eq!(script.text(&["--entities"]).trim(), line);
+    let pushed = Script::joined(Protocol::V775).spawn(7, "zombie");
+    let pushed = pushed.tell(
+        Kind::SetVelocity,
+        &[&[7, 0xf1, 0xff, 0x7f, 0xfe, 0xff, 0xff]],
+    );
+    assert_has(&pushed.text(&[]), &["velocity={x=1 y=0 z=0}"]);
+    let line = "7 minecraft:zombie at 0 0 0 yaw=0° pitch=0° main_hand=diamond_sword×1[";
+    assert_has(&script.text(&["--entities"]), &[line]);
 }
 
 #[test]

@@ -59,6 +59,21 @@ fn ciphertext_is_read_without_its_login() {
     segments.drain(..3);
     let found = lines(&pcap(&segments), &["--secret", &hex::encode(SECRET)]);
     assert!(found.assert_quiet().packets.len() >= encrypted.frames.len() - 2);
+
+    let [_, whole] = twins(Protocol::V767);
+    let stream = &whole.stream(Clientbound)[whole.frames[2].1.len()..];
+    let given = |secret| {
+        let flags = format!(
+            "--protocol 767 --direction clientbound --secret {}",
+            hex::encode(secret)
+        );
+        lines(stream, &Vec::from_iter(flags.split(' ')))
+    };
+    assert_eq!(
+        given(SECRET).assert_quiet().packets[0]["name"],
+        "login_compression"
+    );
+    assert!(given([0; 16]).notes.contains("the secret is likely wrong"));
 }
 
 #[test]
