@@ -15,8 +15,11 @@ mod reports;
 mod traffic;
 mod values;
 
+use std::env;
+use std::ffi::OsString;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 use mobwire_suite::error::{Error, Result};
@@ -67,9 +70,22 @@ impl Command {
     }
 }
 
+/// clap repeats an argument that it has no place for, and that may be a piece of a secret.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|mut error| {
+        let is_secret = |argument: OsString| argument.as_encoded_bytes().starts_with(b"--secret");
+        if error.kind() == ErrorKind::UnknownArgument && env::args_os().any(is_secret) {
+            let message = "an argument is unexpected; it is not shown, since it may be a part of \
+                           the secret. A secret with spaces needs quotes, and only `inspect` takes one\n";
+            error = clap::Error::raw(ErrorKind::UnknownArgument, message);
+        }
+        error.exit()
+    })
+}
+
 /// Runs the command that the process's arguments name.
 pub(crate) fn main() -> ExitCode {
-    let Err(error) = Cli::parse().command.run() else {
+    let Err(error) = parse().command.run() else {
         return ExitCode::SUCCESS;
     };
     if let Some(message) = error.message() {

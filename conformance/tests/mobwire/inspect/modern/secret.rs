@@ -92,3 +92,15 @@ fn a_wrong_secret_is_named_as_the_cause_and_no_secret_is_shown() {
     assert!(refused.status == 2 && refused.stderr.contains("32 hex digits"));
     assert!(!refused.stderr.contains("abcdef"));
 }
+
+#[test]
+fn no_piece_of_a_secret_without_its_quotes_is_repeated() {
+    let output =
+        crate::support::mobwire(&["inspect", "a.pcap", "--secret", "a1b2", "c3d4", "e5f6"]);
+    assert_eq!(output.status, 2);
+    assert!(
+        output.stderr.contains("needs quotes") && !output.stderr.contains("c3d4"),
+        "{}",
+        output.stderr
+    );
+}
