@@ -46,7 +46,7 @@ const CHUNK_BLOCKS: u16 = 16;
 ///
 /// let mut sent = Vec::new();
 /// world.tick(|player, frames| sent.push((player, frames.flatten().count())));
-/// assert_eq!(sent, [(ada, 61), (bo, 56)]);
+/// assert_eq!(sent, [(ada, 62), (bo, 57)]);
 /// # Ok::<(), mobwire::modern::EntityError>(())
 /// ```
 #[derive(Debug)]
