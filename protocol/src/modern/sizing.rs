@@ -2,9 +2,9 @@
 
 use core::fmt;
 
-use super::Protocol;
+use super::{Protocol, bound::Checked};
 use crate::ErrorKind;
-use crate::wire::shape::{Catalog, Field, Scope, Shape};
+use crate::wire::shape::{Catalog, Entry, Scope};
 
 /// A mod's data, which this crate cannot size, with the id before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -54,6 +54,8 @@ pub struct Sizing<'s> {
     pub(super) protocol: Protocol,
     pub(super) sizer: Option<&'s Sizer<'s>>,
     pub(super) keeps_tail: bool,
+    /// Only in a decoded list's own form: one value that need not be walked again.
+    pub(super) checked: Checked,
 }
 
 impl<'s> Sizing<'s> {
@@ -64,6 +66,7 @@ impl<'s> Sizing<'s> {
             protocol,
             sizer: None,
             keeps_tail: true,
+            checked: Checked::NONE,
         }
     }
 
@@ -106,9 +109,8 @@ impl<'s> Scope<'s> for Sizing<'s> {
         self.protocol.number
     }
 
-    /// What the caller has sized has no name, and is its bytes.
-    #[inline]
-    fn entry(&self, catalog: Catalog, id: i32, input: &[u8]) -> Result<Field<'s>, ErrorKind> {
+    #[inline(always)]
+    fn entry(&self, catalog: Catalog, id: i32, input: &[u8]) -> Result<Entry<'s>, ErrorKind> {
         let (opaque, own) = (
             Opaque::in_catalog(catalog, id),
             self.protocol.layout(catalog, id),
@@ -116,9 +118,9 @@ impl<'s> Scope<'s> for Sizing<'s> {
         if (own.is_none() || catalog == Catalog::Components)
             && let Some(size) = self.size(opaque, input)
         {
-            return Ok(Field::new("", Shape::Bytes(size)));
+            return Ok(Entry::Opaque(size));
         }
-        own.copied().ok_or_else(|| opaque.refusal())
+        own.map(Entry::Known).ok_or_else(|| opaque.refusal())
     }
 }
 

@@ -129,6 +129,14 @@ pub trait Layout<'a, F: Copy = ()>: Sized {
         }
     }
 
+    /// Takes a value from the front of `input`, for a list's iterator, which inlines it. It may
+    /// give up on one that takes much code.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn parse_inline(input: &mut &'a [u8], form: F) -> Option<Self> {
+        take_value(input, form)
+    }
+
     /// Writes the value, or refuses one that a real reader would refuse or misread. It may stop
     /// part-way: [`Encode`] takes the bytes back.
     fn write(&self, out: &mut impl Sink, form: F) -> Verdict;
@@ -139,6 +147,24 @@ pub trait Layout<'a, F: Copy = ()>: Sized {
     fn fixed_size(_form: F) -> Option<usize> {
         None
     }
+}
+
+#[inline(always)]
+pub(crate) fn take_value<'a, T: Layout<'a, F>, F: Copy>(
+    input: &mut &'a [u8],
+    form: F,
+) -> Option<T> {
+    T::parse_then(
+        input,
+        form,
+        &mut Quiet,
+        #[inline(always)]
+        |rest, value| {
+            *input = rest;
+            Some(value)
+        },
+        |_| None,
+    )
 }
 
 /// An enum whose layout is an id and then that variant's body. It comes with the derive.

@@ -1,7 +1,7 @@
 //! Lists that are checked once and read lazily.
 
 use alloc::{boxed::Box, vec::Vec};
-use core::{fmt, iter::FusedIterator, mem::ManuallyDrop, slice};
+use core::{fmt, iter::FusedIterator, mem::ManuallyDrop};
 
 use super::depth::Within;
 use super::elements::{ELEMENTS, check_count, ensure_progress, parse_count, write_element};
@@ -64,7 +64,7 @@ impl<'a, T, F> List<'a, T, F> {
 
     /// The form in which the elements were read, if the list was decoded.
     #[inline]
-    pub fn wire_form(&self) -> Option<&F> {
+    pub(crate) fn wire_form(&self) -> Option<&F> {
         match &self.0 {
             Storage::Wire { form, .. } => Some(form),
             _ => None,
@@ -86,18 +86,18 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
     /// The elements, in wire order. Those of a built list are cloned.
     #[inline]
     pub fn iter(&self) -> Iter<'_, 'a, T, F> {
+        let built = self.built();
         let (bytes, len, form) = match self.0 {
             Storage::Wire {
                 bytes, len, form, ..
-            } => (bytes, len, Some(form)),
-            _ => (&[][..], 0, None),
+            } => (bytes, len as usize, Some(form)),
+            _ => (&[][..], built.len(), None),
         };
-        let built = self.built().iter();
         Iter {
             bytes,
-            len,
             form,
             built,
+            len,
         }
     }
 
@@ -158,18 +158,12 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> List<'a, T, F> {
             return built.try_for_each(|(index, element)| visit(index, element));
         };
         for index in 0..len as usize {
-            let Some((rest, outcome)) = T::parse_then(
-                bytes,
-                form,
-                &mut Quiet,
-                #[inline(always)]
-                |rest, element| Some((rest, visit(index, &ManuallyDrop::new(element)))),
-                |_| None,
-            ) else {
-                break;
-            };
-            outcome?;
-            bytes = rest;
+            if let Some(element) = T::parse_inline(&mut bytes, form) {
+                visit(index, &ManuallyDrop::new(element))?;
+            } else if let Some((rest, element)) = element_apart(bytes, Some(form), None) {
+                visit(index, &element)?;
+                bytes = rest;
+            }
         }
         Ok(())
     }
@@ -342,9 +336,9 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy + PartialEq> Layout<'a, Until<F>> for
 pub struct Iter<'l, 'a, T, F = ()> {
     // One of the two sources is empty. As an enum they would be kept in memory.
     bytes: &'a [u8],
-    len: u32,
     form: Option<F>,
-    built: slice::Iter<'l, T>,
+    built: &'l [T],
+    len: usize,
 }
 
 impl<'a, T: Layout<'a, F> + Clone, F: Copy> Iterator for Iter<'_, 'a, T, F> {
@@ -352,29 +346,35 @@ impl<'a, T: Layout<'a, F> + Clone, F: Copy> Iterator for Iter<'_, 'a, T, F> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<T> {
-        let Some(len) = self.len.checked_sub(1) else {
-            let element = self.built.next()?;
-            core::hint::cold_path();
-            return Some(element.clone());
-        };
-        self.len = len;
-        T::parse_then(
-            self.bytes,
-            self.form?,
-            &mut Quiet,
-            #[inline(always)]
-            |rest, element| {
-                self.bytes = rest;
-                Some(element)
-            },
-            |_| None,
-        )
+        self.len = self.len.checked_sub(1)?;
+        if let Some(form) = self.form
+            && let element @ Some(_) = T::parse_inline(&mut self.bytes, form)
+        {
+            return element;
+        }
+        let built = self.built.get(self.built.len().wrapping_sub(self.len + 1));
+        let (rest, element) = element_apart(self.bytes, self.form, built)?;
+        self.bytes = rest;
+        Some(element)
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let len = self.len as usize + self.built.len();
-        (len, Some(len))
+        (self.len, Some(self.len))
+    }
+}
+
+/// The next element, from either source. With a call for each, the compiler would copy every
+/// element whole to choose among them.
+#[inline(never)]
+fn element_apart<'a, T: Layout<'a, F> + Clone, F: Copy>(
+    bytes: &'a [u8],
+    form: Option<F>,
+    built: Option<&T>,
+) -> Option<(&'a [u8], T)> {
+    match form {
+        Some(form) => T::parse(bytes, form, &mut Quiet).ok(),
+        None => Some((bytes, built?.clone())),
     }
 }
 

@@ -62,6 +62,7 @@ pub use error::{Error, ErrorKind};
 pub use form::{FieldLayout, Form};
 pub use identifier::{Identifier, IdentifierRules};
 pub use ids::{Direction, EntityId, Slot, Tick};
+pub(crate) use layout::take_value;
 pub use layout::{
     Decode, Encode, Layout, Parsed, Plain, Tagged, Verdict, apart, here, take, total_size,
 };

@@ -58,6 +58,32 @@ fn a_decoded_list_of_entries_keeps_its_stack_from_other_protocols() {
     assert!(data.to_vec_with(Protocol::V763).is_err());
 }
 
+/// A list remembers where one long value ends, which must not show in what it gives.
+#[test]
+fn a_list_gives_its_stacks_wherever_they_stand() {
+    let samples: Vec<_> = samples().filter(|(own, _)| *own == V767).collect();
+    let stack = |bytes| ItemStack::decode_with(bytes, V767).unwrap();
+    let vectors = [[0, 29].as_slice(), &[0; 12]].concat().repeat(20);
+    for pair in samples.windows(2) {
+        let (first, second) = (pair[0].1, pair[1].1);
+        for head in [&[8, 7][..], &[8, 0x87, 0]] {
+            for end in [&[0xff][..], &[3, 0, 1, 0xff], &[3, 0x80, 2, 0xff]] {
+                for between in [&[][..], &vectors] {
+                    let bytes = [&[1], head, first, between, head, second, end].concat();
+                    let data = EntityData::decode_with(&bytes, V767).unwrap();
+                    assert_eq!(data.entries.iter().count(), data.entries.len());
+                    let stacks = data.entries.iter().filter_map(|entry| match entry.value {
+                        Value::ItemStack(stack) => Some(stack),
+                        _ => None,
+                    });
+                    assert!(stacks.eq([first, second].map(stack)), "{bytes:02x?}");
+                }
+            }
+        }
+    }
+    assert!(samples.len() > 10);
+}
+
 #[test]
 fn a_component_is_read_by_name_and_its_fields_by_theirs() {
     let bytes = [1, 5, 1, 0, 21, 4, 0x40, 0x20, 0, 0, 1];

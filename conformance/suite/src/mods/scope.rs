@@ -3,7 +3,7 @@
 use mobwire::ErrorKind;
 use mobwire::modern::{Opaque, Protocol, Sizing};
 use mobwire::wire::Quiet;
-use mobwire::wire::shape::{self, Catalog, Field};
+use mobwire::wire::shape::{self, Catalog, Entry};
 
 use super::declare::Declarations;
 
@@ -38,13 +38,13 @@ impl<'a> shape::Scope<'a> for Scope<'a> {
         self.protocol.number() as u16
     }
 
-    fn entry(&self, catalog: Catalog, id: i32, input: &[u8]) -> Result<Field<'a>, ErrorKind> {
+    fn entry(&self, catalog: Catalog, id: i32, input: &[u8]) -> Result<Entry<'a>, ErrorKind> {
         let own = Sizing::new(self.protocol).entry(catalog, id, input);
         let declared = match catalog {
             Catalog::Components => self.declared.data_of(Opaque::Component(id)),
             Catalog::Particles if own.is_err() => self.declared.data_of(Opaque::Particle(id)),
             _ => None,
         };
-        declared.map_or(own, |it| Ok(it.field))
+        declared.map_or(own, |it| Ok(Entry::Known(&it.field)))
     }
 }

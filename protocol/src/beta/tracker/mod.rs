@@ -11,7 +11,7 @@ use core::ops::Deref;
 pub use family::{Beta, EntityFlags, FloatBits};
 pub use value::{Position, Value, ValueType};
 
-use crate::wire::{Iter, List, Parsed, Sink, Slot, Trace, Until, Verdict};
+use crate::wire::{Iter, List, Parsed, Sink, Slot, Trace, Until, Verdict, take_value};
 use crate::{ErrorKind, Layout, model};
 
 /// The highest slot. It cannot hold a float, whose header there would be the terminator.
@@ -105,6 +105,15 @@ impl<'a> Layout<'a> for Entry<'a> {
             return fail(trace.blame(input, ErrorKind::Lossy { reason }));
         };
         Value::parse_then(rest, value_type, trace, done, fail)
+    }
+
+    /// Only numbers.
+    #[inline(always)]
+    fn parse_inline(input: &mut &'a [u8], (): ()) -> Option<Self> {
+        if *input.first()? >> TYPE_SHIFT > ValueType::Float as u8 {
+            return None;
+        }
+        take_value(input, ())
     }
 
     #[inline(always)]

@@ -1,9 +1,12 @@
 //! Checked bytes that remember their protocol, since they would mean something else in another.
 
+mod checked;
 mod recorded;
 
 use alloc::{borrow::ToOwned, vec, vec::Vec};
 use core::fmt;
+
+pub(super) use checked::Checked;
 
 use super::sizing::SharedSizer;
 use super::{Protocol, Sizer, Sizing};
@@ -85,7 +88,10 @@ impl<'a> Bound<'a> {
         sizing: Sizing<'a>,
         trace: &mut impl Trace,
     ) -> Parsed<'a, View<'a>> {
-        let (rest, _) = shape.parse(input, sizing, trace)?;
+        let rest = match sizing.checked.after(input) {
+            Some(rest) => rest,
+            None => shape.parse(input, sizing, trace)?.0,
+        };
         let view = View {
             bytes: &input[..input.len() - rest.len()],
             sizer: sizing.sizer,

@@ -8,7 +8,7 @@ use crate::ErrorKind;
 use crate::modern::sizing::SharedSizer;
 use crate::modern::{Opaque, Sizing};
 use crate::wire::Quiet;
-use crate::wire::shape::{Catalog, Field, Scope, Shape};
+use crate::wire::shape::{Catalog, Entry, Scope, Shape};
 
 /// A sizer that knows the mods' data in `view`, if there is any.
 pub(super) fn sizer(view: View<'_>, shape: &'static Shape<'static>) -> Option<SharedSizer> {
@@ -35,14 +35,14 @@ impl<'s> Scope<'s> for Recorder<'_, 's> {
         self.0.version()
     }
 
-    fn entry(&self, catalog: Catalog, id: i32, input: &[u8]) -> Result<Field<'s>, ErrorKind> {
-        let field = self.0.entry(catalog, id, input)?;
-        if let ("", Shape::Bytes(size)) = (field.name, field.shape)
+    fn entry(&self, catalog: Catalog, id: i32, input: &[u8]) -> Result<Entry<'s>, ErrorKind> {
+        let entry = self.0.entry(catalog, id, input)?;
+        if let Entry::Opaque(size) = entry
             && let Some(data) = input.get(..size)
         {
             let opaque = Opaque::in_catalog(catalog, id);
             self.1.borrow_mut().insert((opaque, data.into()));
         }
-        Ok(field)
+        Ok(entry)
     }
 }

@@ -1,5 +1,6 @@
 //! What an entity holds and wears.
 
+use crate::modern::bound::Checked;
 use crate::modern::{Feature, ItemStack, Protocol, Sizing};
 use crate::wire::{EntityId, List, Parsed, Sink, Trace, VarInt, Verdict};
 use crate::{ErrorKind, Layout, model};
@@ -113,13 +114,19 @@ impl<'a, F: Into<Sizing<'a>> + Copy> Layout<'a, F> for SetEquipment<'a> {
         let (list, entity_id) = trace.field("entity_id", input, VarInt)?;
         let (rest, equipment) = trace.nest("equipment", list, |trace| {
             let (mut rest, mut count, mut has_more) = (list, 0, true);
+            let mut last = list;
             while has_more {
+                last = rest;
                 has_more = rest.first().is_some_and(|byte| byte & MORE != 0);
                 let parse = |trace: &mut _| Equipped::parse(rest, sizing, trace);
                 rest = trace.element(count, rest, parse)?.0;
                 count += 1;
             }
             let checked = &list[..list.len() - rest.len()];
+            let sizing = Sizing {
+                checked: Checked::new(last.len() - rest.len() - size_of::<EquipmentSlot>(), 0),
+                ..sizing
+            };
             Ok((rest, List::from_checked(checked, count, sizing)?))
         })?;
         Ok((

@@ -3,72 +3,63 @@
 //! A list is checked and then read. Each pass that branches on the type guesses wrong at most
 //! entries, and those guesses are most of the time that a list takes.
 
-use super::ValueType;
+use super::{END, ValueType};
 
-/// How far a value reaches, where any bytes of that length are one.
+/// By serializer id, the size of an entry, where any bytes of that length are one; or else 0.
 #[derive(Clone, Copy)]
-pub(in crate::modern) struct Extent {
-    size: u8,
-    /// The bit of the first byte that says that a second follows.
-    more: u8,
-}
+pub(in crate::modern) struct Extents([u8; 256]);
 
-impl Extent {
-    /// That of a type which must be parsed.
-    pub(in crate::modern) const UNKNOWN: Self = Self::fixed(0);
+/// Set beside the size of a VarInt, whose first byte says with this bit that a second follows.
+const MORE: u8 = 0x80;
 
-    const VAR_INT: Self = Self {
-        size: 1,
-        more: 0x80,
-    };
+impl Extents {
+    pub(in crate::modern) const UNKNOWN: Self = Self([0; _]);
 
-    const fn fixed(size: u8) -> Self {
-        Self { size, more: 0 }
-    }
-
-    pub(in crate::modern) const fn of(value_type: ValueType) -> Self {
+    pub(in crate::modern) const fn set(&mut self, serializer: usize, value_type: ValueType) {
         use ValueType as T;
-        match value_type {
-            T::Boolean | T::Byte => Self::fixed(1),
-            T::Float => Self::fixed(4),
-            T::Rotations | T::Vector3 => Self::fixed(12),
-            T::Quaternion => Self::fixed(16),
-            T::Int | T::Pose | T::BlockState => Self::VAR_INT,
-            _ => Self::UNKNOWN,
-        }
+        let value = match value_type {
+            T::Boolean | T::Byte => 1,
+            T::Float => 4,
+            T::Rotations | T::Vector3 => 12,
+            T::Quaternion => 16,
+            T::Int | T::Pose | T::BlockState => 1 | MORE,
+            _ => return,
+        };
+        self.0[serializer] = 2 + value;
     }
 
-    /// What follows the value, unless it has to be parsed.
+    /// What follows the entry at the front of `input`, unless it has to be parsed.
     #[inline]
-    pub(super) fn skip(self, value: &[u8]) -> Option<&[u8]> {
-        let [first, second] = *value.first_chunk()?;
-        let more = first & self.more;
-        if self.size == 0 || more & second != 0 {
+    pub(super) fn skip<'a>(&self, input: &'a [u8]) -> Option<&'a [u8]> {
+        let [index, serializer, first, second] = *input.first_chunk()?;
+        let extent = self.0[usize::from(serializer)];
+        let more = extent & first & MORE;
+        if index == END || extent == 0 || more & second != 0 {
             return None;
         }
-        value.get(usize::from(self.size) + usize::from(more != 0)..)
+        input.get(usize::from(extent & !MORE) + usize::from(more != 0)..)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use crate::Layout;
-    use crate::modern::{Protocol, entity_data::Value};
+    use crate::modern::{Protocol, entity_data::Entry};
     use crate::wire::Quiet;
 
     #[test]
     fn an_extent_ends_where_the_layout_does() {
-        let (protocol, mut compared) = (Protocol::LATEST, 0);
-        let bytes = [0, 1, 0x7f, 0x80, 0x81, 0xff];
-        for value_type in (0..).map_while(|id| protocol.value_type(id)) {
-            for (first, later) in bytes.iter().flat_map(|a| bytes.map(|b| (*a, b))) {
-                let mut value = [later; 20];
-                value[0] = first;
-                if let Some(rest) = Extent::of(value_type).skip(&value) {
-                    let parsed = Value::parse(&value, (value_type, protocol.into()), &mut Quiet);
-                    assert_eq!(parsed.unwrap().0.len(), rest.len(), "{value_type}");
-                    compared += 1;
+        let (bytes, mut compared) = ([0, 1, 0x7f, 0x80, 0x81, 0xff], 0);
+        for &protocol in Protocol::ALL {
+            for serializer in 0..=u8::MAX {
+                for (first, later) in bytes.iter().flat_map(|a| bytes.map(|b| (*a, b))) {
+                    let mut entry = [later; 22];
+                    entry[..3].copy_from_slice(&[0, serializer, first]);
+                    if let Some(rest) = protocol.extents().skip(&entry) {
+                        let parsed = Entry::parse(&entry, protocol.into(), &mut Quiet);
+                        assert_eq!(parsed.unwrap().0, rest, "{serializer} in {protocol}");
+                        compared += 1;
+                    }
                 }
             }
         }

@@ -31,7 +31,7 @@ mod types;
 mod value;
 
 pub use encoded::{CompoundTag, PaintingVariant, Particle, ParticleList, WolfVariant};
-pub(super) use extent::Extent;
+pub(super) use extent::Extents;
 pub use family::Modern;
 pub use serializer::{Serializer, sizer};
 pub use tail::Tail;
@@ -132,32 +132,28 @@ pub struct Entry<'a> {
 impl<'a> Layout<'a, Sizing<'a>> for Entry<'a> {
     #[inline(always)]
     fn parse(input: &'a [u8], sizing: Sizing<'a>, trace: &mut impl Trace) -> Parsed<'a, Self> {
-        Self::parse_then(input, sizing, trace, |rest, entry| Ok((rest, entry)), Err)
+        let (input, index) = trace.field("index", input, ())?;
+        let (input, serializer) = trace.field("serializer", input, VarInt)?;
+        let value_type = sizing.protocol.value_type(serializer);
+        let form = (value_type.unwrap_or(ValueType::Custom(serializer)), sizing);
+        let (rest, value) = trace.field("value", input, form)?;
+        Ok((rest, Self { index, value }))
     }
 
     #[inline(always)]
-    fn parse_then<R>(
-        input: &'a [u8],
-        sizing: Sizing<'a>,
-        trace: &mut impl Trace,
-        done: impl FnOnce(&'a [u8], Self) -> R,
-        fail: impl FnOnce(nom::Err<ErrorKind>) -> R,
-    ) -> R {
-        let (input, index) = match trace.field("index", input, ()) {
-            Ok(parsed) => parsed,
-            Err(error) => return fail(error),
-        };
-        let (input, serializer) = match trace.field("serializer", input, VarInt) {
-            Ok(parsed) => parsed,
-            Err(error) => return fail(error),
-        };
-        Value::parse_field(
-            input,
-            (serializer, sizing),
-            trace,
+    fn parse_inline(input: &mut &'a [u8], sizing: Sizing<'a>) -> Option<Self> {
+        let (&[index, serializer], value) = input.split_first_chunk()?;
+        Value::parse_common(
+            value,
+            (serializer, sizing.protocol),
             #[inline(always)]
-            |rest, value| done(rest, Self { index, value }),
-            fail,
+            |rest, value| {
+                *input = rest;
+                Self {
+                    index: Slot(index),
+                    value,
+                }
+            },
         )
     }
 

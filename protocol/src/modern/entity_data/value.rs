@@ -11,7 +11,7 @@ use crate::modern::bound::Span;
 use crate::modern::layouts::packets::{OPTIONAL_GLOBAL_POS, RESOLVABLE_PROFILE};
 use crate::modern::units::STRING;
 use crate::modern::version::shared_serializer;
-use crate::modern::{BlockPos, Component, ItemStack, Opaque, Sizing, Uuid};
+use crate::modern::{BlockPos, Component, ItemStack, Opaque, Protocol, Sizing, Uuid};
 use crate::wire::{Blob, Flagged, Float, Parsed, Quiet, Sink, Trace, VarInt, Verdict, take};
 use crate::{ErrorKind, IntoOwned, Layout, model};
 
@@ -38,7 +38,7 @@ macro_rules! values {
             Custom(Custom<'a>),
         }
 
-        /// The type of a [`Value`]. A [`Protocol`](crate::modern::Protocol) gives its serializer id.
+        /// The type of a [`Value`]. A [`Protocol`] gives its serializer id.
         #[model]
         #[derive(Copy, Hash)]
         #[non_exhaustive]
@@ -94,32 +94,24 @@ macro_rules! values {
             pub(super) fn write_field(&self, out: &mut impl Sink, sizing: Sizing<'a>) -> Verdict {
                 match self {
                     $(Self::$common(value) => out.field("value", value, $c_form),)*
-                    _ => out.field("value", self, (self.value_type(), sizing.refusing_tail())),
+                    _ => out.field("value", self, (self.value_type(), sizing)),
                 }
             }
 
-            /// Reads the field `value`, and hands it on from its type's own branch. The common types
-            /// need no call, nor the protocol's table.
+            /// Reads a value of a common type, and hands it on from that type's own branch.
             #[inline(always)]
-            pub(super) fn parse_field<R>(
+            pub(super) fn parse_common<R>(
                 input: &'a [u8],
-                (serializer, sizing): (i32, Sizing<'a>),
-                trace: &mut impl Trace,
+                (serializer, protocol): (u8, Protocol),
                 done: impl FnOnce(&'a [u8], Self) -> R,
-                fail: impl FnOnce(nom::Err<ErrorKind>) -> R,
-            ) -> R {
-                $(if serializer == const { shared_serializer(ValueType::$common) as i32 } {
-                    return match trace.field("value", input, $c_form) {
-                        Ok((rest, value)) => done(rest, Self::$common(value)),
-                        Err(error) => fail(error),
-                    };
+            ) -> Option<R> {
+                $(if Some(serializer.into()) == const { shared_serializer(ValueType::$common) }
+                    .or_else(|| protocol.serializer(ValueType::$common))
+                {
+                    let (rest, value) = <$c_ty>::parse(input, $c_form, &mut Quiet).ok()?;
+                    return Some(done(rest, Self::$common(value)));
                 })*
-                let value_type = sizing.protocol.value_type(serializer);
-                let form = (value_type.unwrap_or(ValueType::Custom(serializer)), sizing.refusing_tail());
-                match trace.field("value", input, form) {
-                    Ok((rest, value)) => done(rest, value),
-                    Err(error) => fail(error),
-                }
+                None
             }
         }
 
@@ -188,6 +180,10 @@ values! {
         "int" Int(i32) = VarInt,
         /// A float.
         "float" Float(Float) = (),
+        /// A pose.
+        "pose" Pose(Pose) = (),
+        /// Three floats.
+        "vector3" Vector3(Vector3) = (),
     }
     plain {
         /// A signed long.
@@ -210,10 +206,6 @@ values! {
         "villager_data" VillagerData(VillagerData) = (),
         /// A number, usually an entity's id, or none.
         "optional_unsigned_int" OptionalUnsignedInt(Option<u32>) = ZeroIsNone(1),
-        /// A pose.
-        "pose" Pose(Pose) = (),
-        /// Three floats.
-        "vector3" Vector3(Vector3) = (),
         /// Four floats.
         "quaternion" Quaternion(Quaternion) = (),
         /// A registry id.

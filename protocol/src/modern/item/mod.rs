@@ -36,7 +36,7 @@ use super::version::without_namespace;
 use super::{Feature, Protocol, Sizing};
 use crate::Layout;
 use crate::wire::nbt::Nbt;
-use crate::wire::shape::{self, Value};
+use crate::wire::shape::{self, Shape, Value};
 use crate::wire::{Parsed, Quiet, Sink, Trace, Verdict};
 
 /// A component's value, or a part of one.
@@ -176,8 +176,10 @@ impl<'a> ItemStack<'a> {
         ItemStack(self.0.reborrow())
     }
 
+    #[inline(always)]
     fn field(&self, name: &str) -> Option<Data<'_>> {
-        data(self.0.first())?.get(name)
+        let view = self.0.first();
+        shape(view).field(view.bytes, &view.sizing()?, name)
     }
 
     fn patch(&self, list: &str) -> impl Iterator<Item = Data<'_>> + use<'_> {
@@ -186,8 +188,8 @@ impl<'a> ItemStack<'a> {
     }
 }
 
-fn data(view: View<'_>) -> Option<Data<'_>> {
-    view.data(if view.is_template { &INNER } else { &STACK })
+fn shape(view: View<'_>) -> &'static Shape<'static> {
+    if view.is_template { &INNER } else { &STACK }
 }
 
 fn component(entry: Data<'_>) -> Option<(i32, Data<'_>)> {
@@ -199,7 +201,8 @@ fn component(entry: Data<'_>) -> Option<(i32, Data<'_>)> {
 
 /// The pieces of a stack, in the order in which it is sent on its own.
 fn pieces(view: View<'_>) -> [&[u8]; 3] {
-    let mut parts = data(view)
+    let mut parts = view
+        .data(shape(view))
         .filter(|_| view.is_template)
         .into_iter()
         .flat_map(|data| data.parts());

@@ -28,7 +28,7 @@ pub(super) use serializers::shared_serializer;
 
 use self::generated::layouts;
 use self::registry::registries;
-use super::entity_data::{Extent, ValueType};
+use super::entity_data::{Extents, ValueType};
 use crate::ErrorKind;
 use crate::wire::nbt::Root;
 use crate::wire::shape::{Catalog, Field};
@@ -105,9 +105,8 @@ impl Protocol {
         *serializers::of(self).types.get(serializer as usize)?
     }
 
-    /// By serializer id.
     #[inline]
-    pub(super) fn extents(self) -> &'static [Extent] {
+    pub(super) fn extents(self) -> &'static Extents {
         &serializers::of(self).extents
     }
 

@@ -3,12 +3,12 @@
 use super::Protocol;
 use super::generated::layouts::SERIALIZERS;
 use super::registry::VERSIONS;
-use crate::modern::entity_data::{Extent, ValueType};
+use crate::modern::entity_data::{Extents, ValueType};
 
 #[derive(Clone, Copy)]
 pub(super) struct Serializers {
     pub(super) types: [Option<ValueType>; ValueType::COUNT],
-    pub(super) extents: [Extent; ValueType::COUNT],
+    pub(super) extents: Extents,
     /// By [`ValueType::ordinal`].
     pub(super) ids: [Option<u8>; ValueType::COUNT],
 }
@@ -16,7 +16,7 @@ pub(super) struct Serializers {
 static TABLES: [Serializers; VERSIONS] = {
     let mut tables = [Serializers {
         types: [None; _],
-        extents: [Extent::UNKNOWN; _],
+        extents: Extents::UNKNOWN,
         ids: [None; _],
     }; VERSIONS];
     let mut version = 0;
@@ -26,7 +26,7 @@ static TABLES: [Serializers; VERSIONS] = {
             let row = &SERIALIZERS[place];
             if row.is_in(Protocol::ALL[version]) {
                 table.types[id] = Some(row.value);
-                table.extents[id] = Extent::of(row.value);
+                table.extents.set(id, row.value);
                 table.ids[row.value.ordinal()] = Some(id as u8);
                 id += 1;
             }
@@ -42,13 +42,15 @@ pub(super) fn of(protocol: Protocol) -> &'static Serializers {
     &TABLES[protocol.index()]
 }
 
-/// The id of a type that has the same one in every protocol, for use in a constant.
-pub(in crate::modern) const fn shared_serializer(value_type: ValueType) -> usize {
+/// The id of a type, if it has the same one in every protocol. It is for use in a constant.
+pub(in crate::modern) const fn shared_serializer(value_type: ValueType) -> Option<i32> {
     let id = TABLES[0].ids[value_type.ordinal()].unwrap();
     let mut version = 1;
     while version < VERSIONS {
-        assert!(TABLES[version].ids[value_type.ordinal()].unwrap() == id);
+        if TABLES[version].ids[value_type.ordinal()].unwrap() != id {
+            return None;
+        }
         version += 1;
     }
-    id as usize
+    Some(id as i32)
 }

@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-use super::read::{Pending, open, skip};
+use super::check::skip;
+use super::read::{Pending, contents, open, var_int};
 use super::{Field, Scope, Shape};
 use crate::wire::nbt::Root;
 use crate::wire::trace::Step;
@@ -60,6 +61,30 @@ impl<'a> Shape<'a> {
     ) -> Parsed<'a, Data<'a, S>> {
         let (rest, ()) = skip("", self, input, &scope, trace)?;
         Ok((rest, Data::from_checked(*self, input, scope)))
+    }
+
+    /// The field of this name in checked `input`, if this is a [`Struct`](Self::Struct) that has it.
+    // Inlined, the name is a constant, and only what the caller reads of the field is built.
+    #[inline(always)]
+    pub(crate) fn field<S: Scope<'a>>(
+        &self,
+        mut input: &'a [u8],
+        scope: &S,
+        name: &str,
+    ) -> Option<Data<'a, S>> {
+        let Self::Struct(fields) = contents(self, &mut input, scope.version(), &mut 0).ok()? else {
+            return None;
+        };
+        for field in fields.iter().filter(|field| field.is_in(scope.version())) {
+            if field.name == name {
+                return Some(Data {
+                    name: field.name,
+                    ..Data::from_checked(field.shape, input, *scope)
+                });
+            }
+            (input, ()) = skip("", &field.shape, input, scope, &mut Quiet).ok()?;
+        }
+        None
     }
 }
 
@@ -128,7 +153,11 @@ impl<'a, S: Scope<'a>> Data<'a, S> {
     }
 
     /// The number, if it is a [`Value::Int`].
+    #[inline]
     pub fn int(&self) -> Option<i32> {
+        if let Shape::VarInt(range) = &self.shape {
+            return var_int(&mut { self.input }, range).ok();
+        }
         match self.value() {
             Value::Int(number) => Some(number),
             _ => None,
@@ -141,8 +170,10 @@ impl<'a, S: Scope<'a>> Data<'a, S> {
     }
 
     /// The field or the variant of this name.
+    #[inline]
     pub fn get(&self, name: &str) -> Option<Self> {
-        self.parts().find(|part| part.name == name)
+        let found = self.shape.field(self.input, &self.scope, name);
+        found.or_else(|| self.parts().find(|part| part.name == name))
     }
 
     /// The input from this value on.

@@ -137,7 +137,10 @@ impl<'s, S: Scope<'s>> Generator<'_, '_, S> {
             }
             Shape::Registered(catalog) => {
                 let highest = self.source.int_in_range(0..=127)?;
-                let known = |id| Some((id, self.scope.entry(catalog, id, &[]).ok()?));
+                let known = |id| match self.scope.entry(catalog, id, &[]) {
+                    Ok(super::Entry::Known(field)) => Some((id, field)),
+                    _ => None,
+                };
                 let (id, field) =
                     ((0..=highest).rev().find_map(known)).ok_or(Error::EmptyChoose)?;
                 self.put(id, VarInt)?;

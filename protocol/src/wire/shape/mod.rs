@@ -18,6 +18,7 @@
 //! assert!(ROAR.parse(&[3, 5], Unversioned, &mut Quiet).is_err());
 //! ```
 
+mod check;
 mod data;
 #[cfg(feature = "arbitrary")]
 mod generate;
@@ -205,13 +206,22 @@ pub enum Catalog {
     Particles,
 }
 
+/// What a [`Scope`] knows of a type in a [`Catalog`].
+#[derive(Clone, Copy, Debug)]
+pub enum Entry<'s> {
+    /// Its name and its layout.
+    Known(&'s Field<'s>),
+    /// Only that this value takes so many bytes. It has no name.
+    Opaque(usize),
+}
+
 /// What a [`Shape`] needs to know beyond the bytes.
 pub trait Scope<'s>: Copy {
     /// The version of the protocol.
     fn version(&self) -> u16;
 
-    /// The name and the layout of the value at the front of `input`, whose type has this id.
-    fn entry(&self, catalog: Catalog, id: i32, input: &[u8]) -> Result<Field<'s>, ErrorKind>;
+    /// What is known of the value at the front of `input`, whose type has this id.
+    fn entry(&self, catalog: Catalog, id: i32, input: &[u8]) -> Result<Entry<'s>, ErrorKind>;
 }
 
 /// The [`Scope`] of shapes that need none: the newest version, and empty catalogues.
@@ -223,7 +233,7 @@ impl<'s> Scope<'s> for Unversioned {
         u16::MAX
     }
 
-    fn entry(&self, _: Catalog, id: i32, _: &[u8]) -> Result<Field<'s>, ErrorKind> {
+    fn entry(&self, _: Catalog, id: i32, _: &[u8]) -> Result<Entry<'s>, ErrorKind> {
         Err(ErrorKind::unknown("type", id))
     }
 }

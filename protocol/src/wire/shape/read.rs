@@ -3,13 +3,13 @@
 use core::slice;
 
 use super::integer::Links;
-use super::{Field, MAX_DEPTH, Scope, Shape, Value, Width};
+use super::{Entry, Field, MAX_DEPTH, Range, Scope, Shape, Value, Width};
 use crate::wire::layout::incomplete;
 use crate::wire::nbt::{Nbt, Root};
 use crate::wire::trace::Step;
 use crate::wire::{
     AtMost, ErrorKind, Identifier, IdentifierRules, Layout, Length, ModifiedUtf8, Parsed, Quiet,
-    Text, Trace, Utf16, VarInt, take,
+    Text, Trace, Utf16, VarInt, Verdict, take,
 };
 
 const ELEMENTS: &str = "elements";
@@ -26,7 +26,9 @@ pub(super) enum Pending<'s> {
         count: usize,
     },
     Lists(slice::Iter<'s, Field<'s>>, [usize; 2]),
-    Variant(&'s str, Shape<'s>),
+    Variant(&'s Field<'s>),
+    /// A mod's data, of this size.
+    Opaque(usize),
 }
 
 impl<'s> Pending<'s> {
@@ -35,8 +37,8 @@ impl<'s> Pending<'s> {
         (Value::List(count), Self::Elements { shape, next, count })
     }
 
-    fn variant(id: i32, field: &Field<'s>) -> (Value<'s>, Self) {
-        (Value::Variant(id), Self::Variant(field.name, field.shape))
+    fn variant(id: i32, field: &'s Field<'s>) -> (Value<'s>, Self) {
+        (Value::Variant(id), Self::Variant(field))
     }
 
     /// `input` gives the bytes from the next part on.
@@ -69,92 +71,15 @@ impl<'s> Pending<'s> {
                 counts[0] = counts[1];
                 Some((Step::Name(field.name), Shape::Array(count, &field.shape)))
             }
-            &mut Self::Variant(name, shape) => {
+            &mut Self::Variant(field) => {
                 *self = Self::Nothing;
-                Some((Step::Name(name), shape))
+                Some((Step::Name(field.name), field.shape))
+            }
+            &mut Self::Opaque(size) => {
+                *self = Self::Nothing;
+                Some((Step::Name(""), Shape::Bytes(size)))
             }
         }
-    }
-}
-
-/// Checks one value, and gives what follows it.
-#[inline]
-pub(super) fn skip<'a>(
-    name: &'a str,
-    shape: &Shape<'a>,
-    input: &'a [u8],
-    scope: &impl Scope<'a>,
-    trace: &mut impl Trace,
-) -> Parsed<'a, ()> {
-    let mark = trace.begin(Step::Name(name), input);
-    let parts = match shape {
-        Shape::Struct(fields) => Pending::Fields(fields.iter()),
-        _ => Pending::Variant("", *shape),
-    };
-    let (rest, ()) = skip_parts(parts, input, scope, 0, trace)?;
-    trace.end(mark, rest);
-    Ok((rest, ()))
-}
-
-fn skip_parts<'a>(
-    mut parts: Pending<'a>,
-    mut input: &'a [u8],
-    scope: &impl Scope<'a>,
-    depth: usize,
-    trace: &mut impl Trace,
-) -> Parsed<'a, ()> {
-    // Most parts are fields, and `next` would copy the shape of each.
-    if let Pending::Fields(fields) = parts {
-        for field in fields.filter(|field| field.is_in(scope.version())) {
-            (input, ()) = skip_part(
-                (Step::Name(field.name), &field.shape),
-                input,
-                scope,
-                depth,
-                trace,
-            )?;
-        }
-        return Ok((input, ()));
-    }
-    while let Some((step, shape)) = parts.next(scope.version(), || input) {
-        (input, ()) = skip_part((step, &shape), input, scope, depth, trace)?;
-    }
-    Ok((input, ()))
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn skip_part<'a>(
-    (step, shape): (Step<'a>, &Shape<'a>),
-    input: &'a [u8],
-    scope: &impl Scope<'a>,
-    mut depth: usize,
-    trace: &mut impl Trace,
-) -> Parsed<'a, ()> {
-    let mark = trace.begin(step, input);
-    // Unoptimised, each `?` would add its temporaries to the stack of every level.
-    let rest = match fixed_size(shape) {
-        Some(size) if size <= input.len() => &input[size..],
-        _ => match open(shape, input, scope, &mut depth, trace) {
-            Ok((rest, (_, Pending::Nothing))) => rest,
-            Ok((rest, (_, parts))) => match skip_parts(parts, rest, scope, depth, trace) {
-                Ok((rest, ())) => rest,
-                Err(error) => return Err(error),
-            },
-            Err(error) => return Err(error),
-        },
-    };
-    trace.end(mark, rest);
-    Ok((rest, ()))
-}
-
-/// The size of a number that any bytes spell, which need not be read to be checked.
-#[inline]
-fn fixed_size(shape: &Shape<'_>) -> Option<usize> {
-    match shape {
-        Shape::Bool => Some(1),
-        Shape::I32 | Shape::Float => Some(4),
-        Shape::I64 | Shape::Double => Some(8),
-        _ => None,
     }
 }
 
@@ -169,16 +94,12 @@ pub(super) fn open<'a>(
     trace: &mut impl Trace,
 ) -> Parsed<'a, (Value<'a>, Pending<'a>)> {
     let leaf = |value| (value, Pending::Nothing);
-    let mut descend = || {
-        *depth += 1;
-        ErrorKind::ensure_at_most(*depth, MAX_DEPTH, "levels of nesting")
-    };
     let opened = loop {
         let bytes = &mut input;
         break match *shape {
             Shape::Bool => leaf(Value::Bool(read(bytes, ())?)),
             Shape::I8(range) => leaf(Value::Int(range.check(read::<i8, _>(bytes, ())?.into())?)),
-            Shape::VarInt(range) => leaf(Value::Int(range.check(read(bytes, VarInt)?)?)),
+            Shape::VarInt(ref range) => leaf(Value::Int(var_int(bytes, range)?)),
             Shape::I32 => leaf(Value::Int(read(bytes, ())?)),
             Shape::I64 => leaf(Value::Long(read(bytes, ())?)),
             Shape::Integer(width, min, max) => {
@@ -250,9 +171,12 @@ pub(super) fn open<'a>(
                 Pending::variant(place, case)
             }
             Shape::Registered(catalog) => {
-                descend()?;
+                descend(depth)?;
                 let id = read(bytes, VarInt)?;
-                Pending::variant(id, &scope.entry(catalog, id, bytes)?)
+                match scope.entry(catalog, id, bytes)? {
+                    Entry::Known(field) => Pending::variant(id, field),
+                    Entry::Opaque(size) => (Value::Variant(id), Pending::Opaque(size)),
+                }
             }
             Shape::HolderSet => match advance(VarInt.parse_length(bytes, ELEMENTS), bytes)? {
                 0 => leaf(Value::Str(identifier(bytes)?)),
@@ -268,34 +192,47 @@ pub(super) fn open<'a>(
                     leaf(Value::Int(id - 1))
                 }
             },
-            Shape::Optional(inner) => {
-                shape = inner;
-                if read(bytes, ())? {
-                    continue;
-                }
-                leaf(Value::Absent)
-            }
-            Shape::IfPositive(inner) => {
-                let (rest, first) = i32::parse(bytes, VarInt, &mut Quiet)?;
-                shape = inner;
-                if first > 0 {
-                    continue;
-                }
-                *bytes = rest;
-                leaf(Value::Absent)
-            }
-            Shape::Since(version, new, old) => {
-                shape = if scope.version() >= version { new } else { old };
-                continue;
-            }
-            Shape::Recursive(inner) => {
-                descend()?;
-                shape = inner;
+            Shape::Optional(_) | Shape::IfPositive(_) | Shape::Since(..) | Shape::Recursive(_) => {
+                shape = contents(shape, bytes, scope.version(), depth)?;
                 continue;
             }
         };
     };
     Ok((input, opened))
+}
+
+/// Goes through the shapes that only wrap another.
+// Inlined, its loop makes the compiler prepare every arm of `open` before it picks one.
+#[inline(never)]
+pub(super) fn contents<'s, 'a>(
+    mut shape: &'s Shape<'a>,
+    input: &mut &[u8],
+    version: u16,
+    depth: &mut usize,
+) -> Outcome<&'s Shape<'a>> {
+    loop {
+        shape = match *shape {
+            Shape::Since(first, new, _) if version >= first => new,
+            Shape::Since(_, _, old) => old,
+            Shape::Optional(inner) if read(input, ())? => inner,
+            Shape::Optional(_) => &Shape::Absent,
+            Shape::IfPositive(inner) => match i32::parse(input, VarInt, &mut Quiet)? {
+                (_, 1..) => inner,
+                (rest, _) => {
+                    *input = rest;
+                    &Shape::Absent
+                }
+            },
+            Shape::Recursive(inner) => descend(depth).map(|()| inner)?,
+            _ => return Ok(shape),
+        };
+    }
+}
+
+#[inline]
+fn descend(depth: &mut usize) -> Verdict {
+    *depth += 1;
+    ErrorKind::ensure_at_most(*depth, MAX_DEPTH, "levels of nesting")
 }
 
 type Outcome<T> = Result<T, nom::Err<ErrorKind>>;
@@ -307,13 +244,18 @@ fn advance<'a, T>(parsed: Parsed<'a, T>, input: &mut &'a [u8]) -> Outcome<T> {
     Ok(value)
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read<'a, T: Layout<'a, F>, F: Copy>(input: &mut &'a [u8], form: F) -> Outcome<T> {
     advance(T::parse(input, form, &mut Quiet), input)
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn var_int(input: &mut &[u8], range: &Range) -> Outcome<i32> {
+    Ok(range.check(read(input, VarInt)?)?)
+}
+
 /// An element takes a byte at least, so a wild count is caught before any is read.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn count(input: &mut &[u8], limit: usize) -> Outcome<usize> {
     let count = advance(AtMost(limit, VarInt).parse_length(input, ELEMENTS), input)?;
     ensure_room(count, input)
