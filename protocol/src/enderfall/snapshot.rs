@@ -99,15 +99,15 @@ fn check_budget(size: usize) -> Verdict {
 
 #[inline]
 fn under<'a>(key: &str, compound: &Compound<'a>) -> Result<Option<&'a [u8]>, ErrorKind> {
-    let mut values = compound.get_all(key);
-    match (values.next(), values.next()) {
-        (None, _) => Ok(None),
-        (Some(Tag::ByteArray(bytes)), None) => Ok(Some(bytes)),
-        (_, None) => Err(ErrorKind::Invalid {
+    if compound.repeats(key) {
+        let reason = "its key is repeated";
+        return Err(ErrorKind::Lossy { reason });
+    }
+    match compound.get(key) {
+        None => Ok(None),
+        Some(Tag::ByteArray(bytes)) => Ok(Some(bytes)),
+        Some(_) => Err(ErrorKind::Invalid {
             reason: "its key holds no byte array",
-        }),
-        _ => Err(ErrorKind::Lossy {
-            reason: "its key is repeated",
         }),
     }
 }

@@ -38,7 +38,7 @@ pub(super) fn encode_unit(unit: u16) -> ([u8; 3], usize) {
 }
 
 /// Whether UTF-8 `text` is spelt the same here: it has no NUL, and no character past U+FFFF.
-#[inline]
+#[inline(always)]
 pub(super) fn is_spelt_alike(text: &[u8]) -> bool {
     // With no early exit, a run of fixed size is a few vector instructions.
     #[inline]

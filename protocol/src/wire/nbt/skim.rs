@@ -35,7 +35,7 @@ impl Iterator for Places {
 }
 
 /// What follows a payload of type `kind`, and the places in it if it is a compound.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn payload(input: &[u8], kind: u8, rules: impl Rules) -> Option<(&[u8], Places)> {
     if kind != kind::COMPOUND {
         return Some((elements(input, kind, 1, rules, LEVELS)?, Places::default()));

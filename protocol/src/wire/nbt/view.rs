@@ -212,11 +212,14 @@ impl<'a> Compound<'a> {
         Tag::at(entry.payload, entry.head.kind, places, index.as_ref())
     }
 
-    /// Each value under `key`, in wire order, for a reader that minds a repeated key.
+    /// Whether `key` comes more than once, so that [`get`](Self::get) passes over a value.
     #[inline]
-    pub fn get_all(&self, key: &str) -> impl Iterator<Item = Tag<'a>> {
-        let found = self.entries().filter(move |entry| entry.has_key(key));
-        found.filter_map(|entry| entry.value())
+    pub fn repeats(&self, key: &str) -> bool {
+        if !self.places.are_known() {
+            return self.under(key).count() > 1;
+        }
+        let entries = (self.places).filter_map(|place| Entry::at(self.bytes.get(place..)?));
+        entries.filter(|entry| entry.has_key(key)).count() > 1
     }
 
     #[inline(always)]
@@ -232,7 +235,7 @@ impl<'a> Compound<'a> {
 
     #[inline]
     fn search(&self, key: &str) -> Option<(Entry<'a>, Extent<'a>)> {
-        let entry = self.entries().filter(|entry| entry.has_key(key)).last()?;
+        let entry = self.under(key).last()?;
         Some((
             entry,
             Extent::of(entry.payload, entry.head.kind, self.index.as_ref())?,
@@ -254,12 +257,13 @@ impl<'a> Compound<'a> {
         }
     }
 
-    /// The entries, with no value built and no index made.
+    /// The entries under `key`, with no value built and no index made.
     #[inline]
-    fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
-        core::iter::successors(Entry::at(self.bytes), |entry| {
+    fn under(&self, key: &str) -> impl Iterator<Item = Entry<'a>> {
+        let entries = core::iter::successors(Entry::at(self.bytes), |entry| {
             Entry::at(after(entry.payload, entry.head.kind, self.index.as_ref())?)
-        })
+        });
+        entries.filter(move |entry| entry.has_key(key))
     }
 }
 
@@ -334,10 +338,5 @@ impl<'a> Entry<'a> {
     #[inline(always)]
     fn has_key(&self, key: &str) -> bool {
         crate::wire::mutf8::spells(self.head.key, key)
-    }
-
-    #[inline(always)]
-    fn value(&self) -> Option<Tag<'a>> {
-        Tag::at(self.payload, self.head.kind, Places::default(), None)
     }
 }
