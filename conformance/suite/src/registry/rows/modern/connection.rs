@@ -1,17 +1,33 @@
 //! A connection, followed from the bytes of both directions.
 
-use mobwire::modern::frame::{Decoder, Frame};
-use mobwire::modern::{Connection, Follower, Protocol, State};
+use mobwire::modern::frame::{Decoder, Encoder, Frame};
+use mobwire::modern::{Cipher, Connection, Follower, Protocol, State};
 use mobwire::wire::{Blob, Direction};
 use serde::{Deserialize, Serialize};
 
 use crate::registry::{Context, Machine, Refusal};
+
+/// The first bytes of one direction.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Plaintext {
+    #[serde(with = "hex")]
+    secret: [u8; 16],
+    bytes: Blob<'static>,
+}
+
+pub(super) fn encrypt(plain: Plaintext) -> Result<Blob<'static>, Refusal> {
+    let mut bytes = plain.bytes.to_vec();
+    Cipher::new(plain.secret).encrypt(&mut bytes);
+    Ok(bytes.into())
+}
 
 pub(super) struct Followed {
     connection: Connection,
     /// By direction, the bytes that are not yet a whole frame.
     pending: [Vec<u8>; 2],
     packets: Vec<Seen>,
+    has_secret: bool,
 }
 
 #[derive(Deserialize)]
@@ -76,7 +92,12 @@ impl Followed {
 
     fn send(&mut self, direction: Direction, id: i32, body: &[u8]) -> bool {
         let (threshold, mut bytes) = (self.connection.follower().threshold(), Vec::new());
-        let outcome = self.connection.encode_raw(direction, id, body, &mut bytes);
+        let mut outcome = self.connection.encode_raw(direction, id, body, &mut bytes);
+        if self.has_secret && outcome.is_ok() {
+            // Those may be ciphertext.
+            bytes.clear();
+            outcome = Encoder::new().encode(id, body, threshold, &mut bytes);
+        }
         if let Ok(Some(frame)) = Decoder::new().decode(&mut &bytes[..], threshold) {
             self.packets.push(frame.into());
         }
@@ -101,6 +122,7 @@ impl Machine for Followed {
             connection: follower.into(),
             pending: Default::default(),
             packets: Vec::new(),
+            has_secret: false,
         })
     }
 
@@ -116,6 +138,7 @@ impl Machine for Followed {
             } => self.send(direction, id, &body),
             Action::Secret(secret) => {
                 self.connection.set_secret(secret);
+                self.has_secret = true;
                 true
             }
             Action::AssumeDecrypted {} => {

@@ -44,6 +44,7 @@ pub(super) fn rows() -> Vec<Row> {
             Ok(codec!(frame::Framed, reader))
         })
         .opaque(),
+        Row::function("modern/encrypt", connection::encrypt),
         Row::machine::<connection::Followed>("modern/connection"),
         Row::machine::<Observer<Protocol>>("modern/replica"),
         Row::machine::<Authority<Protocol>>("modern/store"),
