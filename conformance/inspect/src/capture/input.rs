@@ -6,8 +6,10 @@ use sirocco::inflate;
 
 use super::replay::{Replay, refusal};
 
-/// Small enough to stay in the processor's cache between the read and the parse.
-const READ_SIZE: usize = 128 << 10;
+/// Small enough to stay in the processor's cache between the read and the parse. It is no whole
+/// number of pages: the buffer lies 16 bytes into one, and AMD's Zen 3 copies several times as
+/// slowly to a place just ahead of its source's.
+const READ_SIZE: usize = (128 << 10) - 64;
 
 /// The first bytes of files that people mistake for a capture. No stream starts with any of them.
 const OTHER_FILES: [(&[u8], &str); 13] = [
