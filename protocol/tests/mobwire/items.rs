@@ -118,6 +118,37 @@ fn a_stack_taken_out_of_another_can_be_sent_alone() {
 }
 
 #[test]
+fn a_stack_of_several_protocols_keeps_them_all_when_borrowed() {
+    let stone = |protocol| ItemStack::builder(protocol, 1, 2).build();
+    let stack = ItemStack::for_protocols(&[Protocol::V763, V767], stone).unwrap();
+    let sent = |protocol| stack.reborrow().to_vec_with(protocol).unwrap();
+    assert_eq!(
+        [sent(Protocol::V763), sent(V767)],
+        [[1, 1, 2, 0], [2, 1, 0, 0]]
+    );
+}
+
+#[test]
+fn names_lead_to_the_ids_that_have_them() {
+    for &protocol in &Protocol::ALL[Protocol::V766.index()..] {
+        let lore = protocol.component_id("minecraft:lore").unwrap();
+        assert_eq!(protocol.component_name(lore), Some("lore"));
+        let dust = protocol.particle_id("dust").unwrap();
+        assert_eq!(protocol.particle_name(dust), Some("dust"));
+        assert_eq!(protocol.component_id("dust"), None);
+    }
+}
+
+#[test]
+fn a_holder_gives_its_registry_id_and_is_no_stack() {
+    let stack = ItemStack::builder(Protocol::V770, 1, 1).component("break_sound", &[6]);
+    let stack = stack.build().unwrap();
+    let sound = stack.component("break_sound").unwrap();
+    assert_eq!((sound.name(), sound.int()), ("break_sound", Some(5)));
+    assert_eq!(ItemStack::from_data(sound), None);
+}
+
+#[test]
 fn stacks_nest_to_the_limit_on_a_small_stack() {
     let bundles = |depth| [[1, 1, 1, 0, 30, 1].repeat(depth), vec![1, 1, 0, 0]].concat();
     let check = move || {

@@ -234,6 +234,16 @@ fn a_bundle_holds_4096_packets_and_no_more() {
 }
 
 #[test]
+fn a_swing_of_an_entity_that_is_not_there_is_reported() {
+    let mut follower = Follower::resume(Protocol::V777, State::Play, None);
+    let id = follower.id_of(Clientbound, Kind::Swing).unwrap();
+    let swing = follower.follow(Clientbound, id, &[7, 0, 0, 6]).unwrap();
+    let mut mirror = Mirror::new();
+    mirror.apply(&swing).unwrap();
+    assert_eq!(mirror.events(), [Event::Unknown(MOB)]);
+}
+
+#[test]
 fn a_modern_mirror_stops_at_its_limit() {
     let mut client = Client::new(Mirror::new());
     let taken = (0..70_000).take_while(|&id| client.get(spawn(EntityId(id), 5)).is_ok());

@@ -363,6 +363,13 @@ fn a_size_is_refused_before_memory_is_committed() {
 }
 
 #[test]
+fn a_stream_may_end_only_between_frames() {
+    let ends = [&[][..], &[1, 7], &[2, 7], &[0x80]];
+    let verdicts = ends.map(|rest| Decoder::new().finish(rest).is_ok());
+    assert_eq!(verdicts, [true, true, false, false]);
+}
+
+#[test]
 fn a_refused_frame_stays_in_the_input_and_harms_no_later_one() {
     let (mut good, body) = (Vec::new(), [7; 300]);
     Encoder::new()

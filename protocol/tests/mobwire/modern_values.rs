@@ -7,7 +7,7 @@ use mobwire::modern::{
 };
 use mobwire::sync::{Replica, Schema, Store};
 use mobwire::wire::nbt::Nbt;
-use mobwire::wire::{Direction, EntityId, Slot};
+use mobwire::wire::{Direction, EntityId, Identifier, Slot};
 use mobwire::{Decode, Encode};
 use mobwire_vectors::Test;
 
@@ -206,6 +206,16 @@ fn a_payload_keeps_the_cap_of_its_direction_or_the_callers() {
         let payload = CustomPayload::decode_with(&bytes, DataLimit(cap + 1)).unwrap();
         assert!(payload.to_vec_with(direction).is_err());
     }
+}
+
+#[test]
+fn a_channels_name_says_whether_it_may_spawn() {
+    let may_spawn = |name| {
+        let (channel, data) = (Identifier::new(name), Default::default());
+        CustomPayload { channel, data }.may_spawn()
+    };
+    let names = ["fml:play", "architectury:spawn_entity", "minecraft:brand"];
+    assert_eq!(names.map(may_spawn), [true, true, false]);
 }
 
 #[test]

@@ -153,6 +153,9 @@ fn text_is_the_same_in_every_encoding() {
         "0004000000e9d83dde00"
     );
     assert_eq!(decoded, text);
+    let [bare, escaped] = [&[0, 1, 0][..], &[0, 2, 0xc0, 0x80]];
+    let [bare, escaped] = [bare, escaped].map(|nul| Text::decode_with(nul, ModifiedUtf8).unwrap());
+    assert_eq!(bare, escaped);
 
     let lone = Text::from_units([0x41, 0xd800, 0x1b]);
     assert_eq!(
