@@ -1,6 +1,6 @@
 //! Item stacks: their values, their limits, and the protocol that they belong to.
 
-use mobwire::modern::entity_data::{Entry, Value};
+use mobwire::modern::entity_data::{Entry, Particle, Value};
 use mobwire::modern::{Component, Feature, item::Key};
 use mobwire::modern::{
     Connection, EntityData, Follower, ItemStack, Message, Modern, Opaque, Protocol, State,
@@ -146,6 +146,17 @@ fn a_holder_gives_its_registry_id_and_is_no_stack() {
     let sound = stack.component("break_sound").unwrap();
     assert_eq!((sound.name(), sound.int()), ("break_sound", Some(5)));
     assert_eq!(ItemStack::from_data(sound), None);
+}
+
+#[test]
+fn a_particles_stack_is_taken_out_in_the_old_form_too() {
+    let protocol = Protocol::V763;
+    let id = u8::try_from(protocol.particle_id("item").unwrap()).unwrap();
+    let bytes = [id, 1, 5, 2, 0];
+    let particle = Particle::decode_with(&bytes, protocol).unwrap();
+    let data = particle.data().unwrap().get("item").unwrap();
+    let stack = ItemStack::from_data(data.get("item").unwrap()).unwrap();
+    assert_eq!((stack.item(), stack.count()), (5, 2));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Entity data, its tail and its schemas, and the limits that are too large for vector files.
 
-use mobwire::modern::entity_data::{Custom, Entry, Pose, Value};
+use mobwire::modern::entity_data::{Custom, Entry, Pose, Value, sizer};
 use mobwire::modern::{
     BlockEntityData, BlockPos, ChunkBlockEntity, Component, CustomPayload, DataLimit, EntityData,
     Modern, Motion, Opaque, PackedVelocity, Protocol, Sizing,
@@ -78,6 +78,11 @@ fn what_cannot_be_sized_is_kept_reported_and_never_applied() {
         assert_eq!((golem.angry, golem.charge), (true, 2.0));
         assert_eq!(data.to_vec_with(V767).unwrap(), bytes);
     }
+}
+
+#[test]
+fn a_schema_with_no_serializer_of_its_own_sizes_nothing() {
+    assert_eq!(sizer::<Golem>(Opaque::Serializer(256), &[1, 2]), None);
 }
 
 #[test]

@@ -143,7 +143,7 @@ impl<'a> Layout<'a, Sizing<'a>> for Entry<'a> {
     #[inline(always)]
     fn parse_inline(input: &mut &'a [u8], sizing: Sizing<'a>) -> Option<Self> {
         let (&[index, serializer], value) = input.split_first_chunk()?;
-        Value::parse_common(
+        Value::read_common(
             value,
             (serializer, sizing.protocol),
             #[inline(always)]

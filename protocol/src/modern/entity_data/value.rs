@@ -100,7 +100,7 @@ macro_rules! values {
 
             /// Reads a value of a common type, and hands it on from that type's own branch.
             #[inline(always)]
-            pub(super) fn parse_common<R>(
+            pub(super) fn read_common<R>(
                 input: &'a [u8],
                 (serializer, protocol): (u8, Protocol),
                 done: impl FnOnce(&'a [u8], Self) -> R,
