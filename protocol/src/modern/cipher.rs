@@ -53,13 +53,13 @@ impl Cipher {
     pub fn decrypt(&mut self, bytes: &mut [u8]) {
         // Each byte's register is the ciphertext before it, so AES can work on many at once.
         let mut ciphertext = [0; REGISTER + BATCH];
+        let mut blocks = [Block::default(); BATCH];
         for batch in bytes.chunks_mut(BATCH) {
             ciphertext[..REGISTER].copy_from_slice(&self.register);
             ciphertext[REGISTER..][..batch.len()].copy_from_slice(batch);
             self.register
                 .copy_from_slice(&ciphertext[batch.len()..][..REGISTER]);
 
-            let mut blocks = [Block::default(); BATCH];
             let blocks = &mut blocks[..batch.len()];
             for (block, register) in blocks
                 .iter_mut()
