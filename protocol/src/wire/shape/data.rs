@@ -170,10 +170,8 @@ impl<'a, S: Scope<'a>> Data<'a, S> {
     }
 
     /// The field or the variant of this name.
-    #[inline]
     pub fn get(&self, name: &str) -> Option<Self> {
-        let found = self.shape.field(self.input, &self.scope, name);
-        found.or_else(|| self.parts().find(|part| part.name == name))
+        self.parts().find(|part| part.name == name)
     }
 
     /// The input from this value on.
